@@ -1,0 +1,85 @@
+#include "base/span.h"
+
+#include "base/mem.h"
+#include "base/simd.h"
+
+enum {
+	/* How many near misses span_find takes before memmem, which is never quadratic. */
+	NEAR_MISS_ALLOWANCE = 64,
+	NEAR_MISS_SPACING = 16,
+};
+
+/* Tests the needle's first, middle and last bytes at sixteen places at once. */
+const char *span_find(struct span s, struct span needle)
+{
+	if (needle.len == 0)
+		return s.ptr;
+	if (needle.len > s.len)
+		return NULL;
+
+	const size_t middle = needle.len / 2, last = needle.len - 1;
+	const int8_t a = (int8_t)needle.ptr[0], b = (int8_t)needle.ptr[middle];
+	const int8_t c = (int8_t)needle.ptr[last];
+	size_t at = 0, misses = 0;
+
+	for (; at + last + SIMD_WIDTH <= s.len; at += SIMD_WIDTH) {
+		const char *p = s.ptr + at;
+		uint32_t bits = simd_bits((simd_load(p) == a) & (simd_load(p + middle) == b) &
+		                          (simd_load(p + last) == c));
+
+		if (LIKELY(!bits))
+			continue;
+		for (; bits; bits &= bits - 1, misses++)
+			if (memcmp(p + first_bit(bits), needle.ptr, needle.len) == 0)
+				return p + first_bit(bits);
+		if (misses > NEAR_MISS_ALLOWANCE + at / NEAR_MISS_SPACING)
+			break;
+	}
+	return memmem(s.ptr + at, s.len - at, needle.ptr, needle.len);
+}
+
+static bool is_not_space(char c)
+{
+	return !is_space(c);
+}
+
+bool span_next_word(struct span *rest, struct span *word)
+{
+	*rest = span_trim_left(*rest);
+	*word = span_take_while(rest, is_not_space);
+	return word->len > 0;
+}
+
+bool span_equal_nocase(struct span a, struct span b)
+{
+	if (a.len != b.len)
+		return false;
+	for (size_t i = 0; i < a.len; i++)
+		if (a.ptr[i] != b.ptr[i] && !(is_letter(a.ptr[i]) && (a.ptr[i] ^ b.ptr[i]) == 0x20))
+			return false;
+	return true;
+}
+
+int span_compare(struct span a, struct span b)
+{
+	const int order = a.len && b.len ? memcmp(a.ptr, b.ptr, MIN(a.len, b.len)) : 0;
+
+	return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+size_t span_count(struct span s, char byte)
+{
+	size_t count = 0, at = 0;
+
+	while (s.len - at >= SIMD_WIDTH) {
+		const size_t rounds = MIN((s.len - at) / SIMD_WIDTH, INT8_MAX);
+		simd_bytes counts = {0};
+
+		for (size_t round = 0; round < rounds; round++, at += SIMD_WIDTH)
+			counts -= simd_load(s.ptr + at) == (int8_t)byte;
+		count += simd_sum(counts);
+	}
+	for (; at < s.len; at++)
+		count += s.ptr[at] == byte;
+	return count;
+}
