@@ -1,0 +1,6 @@
+#ifndef DIAGPIPE_CLI_VERSION_H
+#define DIAGPIPE_CLI_VERSION_H
+
+#define DIAGPIPE_VERSION "0.1.0"
+
+#endif
