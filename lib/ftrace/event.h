@@ -1,0 +1,82 @@
+/*
+ * One event of a trace, the same from every source. A reader fills the head at once and the body
+ * on request, since most events are only counted or passed by. All of it is borrowed from the
+ * reader, and lasts until the consumer's call returns.
+ */
+#ifndef DIAGPIPE_FTRACE_EVENT_H
+#define DIAGPIPE_FTRACE_EVENT_H
+
+#include "record/record.h"
+
+#define EVENT_UNKNOWN INT32_MIN /* a CPU, pid or tgid that the trace does not give */
+#define EVENT_GAP "lost_events"
+
+enum {
+	EVENT_NS_DECIMALS = 9
+};
+
+enum __attribute__((packed)) event_clock {
+	EVENT_UNTIMED,
+	EVENT_NANOSECONDS,
+	EVENT_TICKS,
+};
+
+enum event_mark {
+	EVENT_NO_MARK,
+	EVENT_START_MARK, /* TRACE_MARKER_START */
+	EVENT_STOP_MARK,
+};
+
+/* Spans are empty, with a NULL pointer, where there is nothing. */
+struct event_body {
+	struct span inner; /* the name of an event nested in a marker or printk */
+	struct span text;  /* the whole body, if `fields` does not hold all of it */
+	struct fields stack;
+	struct fields fields;
+};
+
+struct event {
+	int64_t time;
+	enum event_clock clock;
+	uint8_t decimals; /* of a second, that the source gave */
+	bool is_gap;      /* events were lost here, on this CPU; `fields` has their `count` */
+	bool is_message;  /* a marker or printk: free text, which may hold an inner event */
+	int32_t cpu, pid, tgid;
+	struct span name;
+	struct span comm; /* a NULL pointer if it was not recorded */
+	struct span flags, instance;
+	struct fields tags; /* of a record that was read back */
+
+	/* The reader's own. */
+	void (*decode)(struct event *event);
+	struct event_body body;
+};
+
+/* Parses the body, the first time that it is asked for. */
+static inline const struct event_body *event_body(struct event *event)
+{
+	if (event->decode)
+		event->decode(event);
+	event->decode = NULL;
+	return &event->body;
+}
+
+/* The value of a field, or null. */
+static inline struct value event_field(struct event *event, const char *key)
+{
+	return fields_get(event_body(event)->fields, key);
+}
+
+/* The inner name if there is one, else the event's own. */
+static inline struct span event_innermost_name(struct event *event)
+{
+	return event->is_message && event_body(event)->inner.len ? event->body.inner : event->name;
+}
+
+/* Whether this is one of the markers that bound a region of interest. */
+enum event_mark event_mark(struct event *event);
+
+/* A time of that clock as the `ts` of a record: seconds with so many decimals, or ticks. */
+struct value event_time_value(int64_t time, enum event_clock clock, unsigned decimals);
+
+#endif
