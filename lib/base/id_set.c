@@ -1,4 +1,4 @@
-#include "ftrace/id_set.h"
+#include "base/id_set.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-/* A set of CPUs or pids, as ranges. {0} is an empty set. */
-#ifndef DIAGPIPE_FTRACE_ID_SET_H
-#define DIAGPIPE_FTRACE_ID_SET_H
+/* A set of CPUs, pids, ranks or steps, as ranges. {0} is an empty set. */
+#ifndef DIAGPIPE_BASE_ID_SET_H
+#define DIAGPIPE_BASE_ID_SET_H
 
 #include <stdint.h>
 
