@@ -26,14 +26,22 @@ static bool report_failure(void)
 	                     strerror(errno));
 }
 
-int spool_create(void)
+int spool_create_named(char **path)
 {
-	char *path = mem_printf("%s/diagpipe.XXXXXX", folder());
-	const int fd = mkostemp(path, O_CLOEXEC);
+	*path = mem_printf("%s/diagpipe.XXXXXX", folder());
+	const int fd = mkostemp(*path, O_CLOEXEC);
 
 	if (fd < 0)
 		report_failure();
-	else
+	return fd;
+}
+
+int spool_create(void)
+{
+	char *path;
+	const int fd = spool_create_named(&path);
+
+	if (fd >= 0)
 		unlink(path);
 	free(path);
 	return fd;
@@ -44,16 +52,10 @@ bool spool_write(int fd, struct span bytes)
 	return file_write(fd, bytes) || report_failure();
 }
 
-bool spool_source(struct source *source, struct file_range *range)
+bool spool_fill(struct source *source, struct file_range *range)
 {
 	struct buf chunk = {0};
 
-	if (source_file_range(source, range)) {
-		range->fd = dup(range->fd);
-		return range->fd >= 0 ||
-		       message_error(IN_FILE(source->name), "%s", strerror(errno));
-	}
-	*range = (struct file_range){.fd = spool_create()};
 	while (range->fd >= 0 &&
 	       source_read(source, &chunk, COPY_BYTES, NO_DEADLINE) == FLOW_DATA) {
 		if (!spool_write(range->fd, buf_span(&chunk))) {
@@ -66,6 +68,17 @@ bool spool_source(struct source *source, struct file_range *range)
 	buf_free(&chunk);
 	source_failed(source);
 	return range->fd >= 0;
+}
+
+bool spool_source(struct source *source, struct file_range *range)
+{
+	if (source_file_range(source, range)) {
+		range->fd = dup(range->fd);
+		return range->fd >= 0 ||
+		       message_error(IN_FILE(source->name), "%s", strerror(errno));
+	}
+	*range = (struct file_range){.fd = spool_create()};
+	return spool_fill(source, range);
 }
 
 struct source *spool_replay(const struct file_range *range, const char *name)

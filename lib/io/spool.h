@@ -9,7 +9,11 @@
 
 /* A new empty file, open for reading and writing, or -1. */
 int spool_create(void);
+/* For a library that wants a path: have it open *path, unlink that at once, and free it. */
+int spool_create_named(char **path);
 bool spool_write(int fd, struct span bytes);
+/* Adds what is left of the source to the range's file. If a write fails, closes it and sets -1. */
+bool spool_fill(struct source *source, struct file_range *range);
 /*
  * What is left of the source, as a stretch of a file: the file itself if it is a plain one,
  * otherwise a copy. The caller closes range->fd. If the source fails on the way, that is reported

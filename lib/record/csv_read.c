@@ -327,6 +327,17 @@ static void learn_locale(struct csv_reader *reader, struct span rows)
 	}
 }
 
+static void preview_rows(struct csv_reader *reader, struct span rows)
+{
+	struct csv_row *row = row_of_slot(reader, 0);
+
+	while (reader->preview && rows.len) {
+		cut_row(row, &rows);
+		if (row->fault == ROW_SOUND && row->ends.count >= reader->names.count)
+			reader->preview(reader, row);
+	}
+}
+
 /* The first lines, whole, and the same however the bytes arrive. */
 static struct span peek_lines(struct source *source)
 {
@@ -358,6 +369,7 @@ bool csv_find_header(struct csv_reader *reader, struct source *source)
 		const struct span taken = span_first(lines, sample.len - rest.len);
 
 		learn_locale(reader, rest);
+		preview_rows(reader, rest);
 		reader->blocks.lines_before = span_count(taken, '\n');
 		source_skip(source, taken.len);
 	}

@@ -29,6 +29,8 @@ struct csv_reader {
 	void (*row)(struct csv_reader *reader, struct block *block, struct csv_row *row);
 	/* Runs in order, once for each block. False stops the run. */
 	bool (*commit)(struct csv_reader *reader, struct block *block);
+	/* May be NULL. Is shown the first rows by csv_find_header, before they are read. */
+	void (*preview)(struct csv_reader *reader, struct csv_row *row);
 
 	/* The rest is the reader's own. */
 	ARRAY(struct span) names; /* of the columns, without empty ones at the end */
