@@ -4,6 +4,7 @@
 
 #include "base/message.h"
 #include "io/work.h"
+#include "render/formats.h"
 
 enum {
 	DEFAULT_MAX_THREADS = 4
@@ -11,7 +12,9 @@ enum {
 
 struct shared_settings shared_settings;
 
-const struct format *const shared_formats[] = {&format_ndjson, &format_csv, &format_tsv};
+const struct format *const shared_formats[] = {
+	&format_ndjson, &format_csv, &format_tsv, &format_table, &format_markdown,
+};
 const size_t shared_format_count = COUNT_OF(shared_formats);
 
 void shared_list_formats(struct buf *out)
