@@ -13,7 +13,8 @@ enum {
 struct shared_settings shared_settings;
 
 const struct format *const shared_formats[] = {
-	&format_ndjson, &format_csv, &format_tsv, &format_table, &format_markdown,
+	&format_ndjson,   &format_csv,  &format_tsv, &format_table,
+	&format_markdown, &format_html, &format_svg,
 };
 const size_t shared_format_count = COUNT_OF(shared_formats);
 

@@ -4,6 +4,6 @@
 
 #include "record/format.h"
 
-extern const struct format format_table, format_markdown;
+extern const struct format format_table, format_markdown, format_html, format_svg;
 
 #endif

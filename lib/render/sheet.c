@@ -163,14 +163,25 @@ static void pause_sheet(struct writer *writer, struct buf *out)
 		start(sheet, out);
 }
 
-static void close_sheet(struct writer *writer, struct buf *out)
+void sheet_stop(struct sheet *sheet)
 {
-	struct sheet *sheet = CONTAINER_OF(writer, struct sheet, writer);
+	sheet->limit = sheet->rows;
+	sheet->writer.parallel = false;
+}
 
+void sheet_finish(struct sheet *sheet, struct buf *out)
+{
 	if (!sheet->started) {
 		sheet->complete = true;
 		start(sheet, out);
 	}
+}
+
+static void close_sheet(struct writer *writer, struct buf *out)
+{
+	struct sheet *sheet = CONTAINER_OF(writer, struct sheet, writer);
+
+	sheet_finish(sheet, out);
 	sheet->style->end(sheet, out);
 }
 

@@ -54,7 +54,10 @@ struct sheet {
 /* Returns the sheet's writer. */
 struct writer *sheet_open(struct sheet *sheet, const struct page *page,
                           const struct sheet_style *style);
-/* For the style's `end`. */
+/* From now on rows are only counted. The writer must not yet have been given to threads. */
+void sheet_stop(struct sheet *sheet);
+/* Writes the rows that are still held. The writer's `close` does this, and then calls `end`. */
+void sheet_finish(struct sheet *sheet, struct buf *out);
 void sheet_release(struct sheet *sheet);
 
 /* How much of the column's bar the cell fills, from -1 to 1. */
