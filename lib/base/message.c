@@ -22,7 +22,7 @@ enum severity {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct message_settings settings = {.tool = "diagpipe"};
-static bool had_error;
+static bool had_error, is_muted;
 
 static struct {
 	uint64_t count, line;
@@ -56,7 +56,7 @@ static PRINTF_LIKE(3, 0) void say(enum severity severity, struct place place, co
 {
 	struct buf raw = {0}, line = {0};
 
-	if (severity == WARNING && settings.quiet)
+	if (is_muted || (severity == WARNING && settings.quiet))
 		return;
 	buf_printf(&raw, "%s: ", settings.tool);
 	if (place.file && place.line)
@@ -106,6 +106,8 @@ void message_pass_by(struct place place, const char *format, ...)
 
 void message_skip(struct place place, const char *why, struct span line, uint64_t count)
 {
+	if (is_muted)
+		return;
 	pthread_mutex_lock(&lock);
 	if (count && skipped.count == 0) {
 		line = span_trim(line);
@@ -134,6 +136,11 @@ void message_progress(uint64_t bytes)
 		progress.shown = true;
 	}
 	pthread_mutex_unlock(&lock);
+}
+
+void message_mute(bool muted)
+{
+	is_muted = muted;
 }
 
 bool message_had_error(void)

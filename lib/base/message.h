@@ -45,6 +45,8 @@ void message_pass_by(struct place place, const char *format, ...) PRINTF_LIKE(2,
 void message_skip(struct place place, const char *why, struct span line, uint64_t count);
 /* Counts bytes of input as done. */
 void message_progress(uint64_t bytes);
+/* While muted, nothing is said or counted: for a first pass that a second one repeats. */
+void message_mute(bool muted);
 bool message_had_error(void);
 /* Writes the closing warning and clears the progress line. */
 void message_finish(void);
