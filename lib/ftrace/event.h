@@ -10,9 +10,12 @@
 
 #define EVENT_UNKNOWN INT32_MIN /* a CPU, pid or tgid that the trace does not give */
 #define EVENT_GAP "lost_events"
+#define EVENT_MARKER "print"
+#define EVENT_MARKER_ALIAS "tracing_mark_write" /* as the kernel's text has it */
 
 enum {
-	EVENT_NS_DECIMALS = 9
+	EVENT_NS_DECIMALS = 9,
+	EVENT_LONGEST_COMM = 15, /* that the kernel keeps */
 };
 
 enum __attribute__((packed)) event_clock {
@@ -29,8 +32,9 @@ enum event_mark {
 
 /* Spans are empty, with a NULL pointer, where there is nothing. */
 struct event_body {
-	struct span inner; /* the name of an event nested in a marker or printk */
-	struct span text;  /* the whole body, if `fields` does not hold all of it */
+	struct span inner;  /* the name of an event nested in a marker or printk */
+	struct span caller; /* the kernel function that made a printk */
+	struct span text;   /* the whole body, if `fields` does not hold all of it */
 	struct fields stack;
 	struct fields fields;
 };
@@ -41,6 +45,7 @@ struct event {
 	uint8_t decimals; /* of a second, that the source gave */
 	bool is_gap;      /* events were lost here, on this CPU; `fields` has their `count` */
 	bool is_message;  /* a marker or printk: free text, which may hold an inner event */
+	bool is_regular;  /* every event of this name has the same fields */
 	int32_t cpu, pid, tgid;
 	struct span name;
 	struct span comm; /* a NULL pointer if it was not recorded */
@@ -72,6 +77,22 @@ static inline struct span event_innermost_name(struct event *event)
 {
 	return event->is_message && event_body(event)->inner.len ? event->body.inner : event->name;
 }
+
+/* Starts an event of which nothing is known yet. */
+static inline void event_clear(struct event *event)
+{
+	event->time = 0;
+	event->clock = EVENT_UNTIMED;
+	event->decimals = 0;
+	event->is_gap = event->is_message = event->is_regular = false;
+	event->cpu = event->pid = event->tgid = EVENT_UNKNOWN;
+	event->name = event->comm = event->flags = event->instance = (struct span){0};
+	event->tags = (struct fields){0};
+	event->decode = NULL;
+}
+
+/* Makes the event a gap. `count` is null if the number of lost events is not known. */
+void event_make_gap(struct event *event, int32_t cpu, struct field *room, struct value count);
 
 /* Whether this is one of the markers that bound a region of interest. */
 enum event_mark event_mark(struct event *event);

@@ -6,17 +6,34 @@
 #ifndef DIAGPIPE_FTRACE_TRACE_H
 #define DIAGPIPE_FTRACE_TRACE_H
 
+#include <stdatomic.h>
+
+#include "base/regex.h"
 #include "ftrace/event.h"
 #include "io/source.h"
 #include "io/work.h"
 
 /* What a trace says of itself. */
 struct trace_info {
-	const char *format;   /* "trace.dat", "ftrace", "perf", "atrace", "systrace" or "ndjson" */
+	const char *format;   /* "trace.dat", "ftrace", "perf", "ndjson" or a wrapper's; NULL if no
+	                         trace */
 	unsigned version;     /* of trace.dat, also where its text names it; else 0 */
 	unsigned cpus;        /* 0 if it is not stated */
 	char clock[32];       /* its name; empty if it is not stated */
 	uint64_t overwritten; /* events that the kernel's text says were lost before the first */
+};
+
+/* The named groups of the expression are the fields of this event, outer or inner. */
+struct body_rule {
+	struct span event;
+	struct regex *regex;
+};
+
+/* How to read bodies; {0} is the usual way. */
+struct trace_options {
+	bool printed;   /* take the fields of trace.dat events from their printed text */
+	bool keep_text; /* give the text of every body */
+	ARRAY(struct body_rule) rules;
 };
 
 /* Embed this in the struct that holds the consumer's state, and use CONTAINER_OF. */
@@ -27,8 +44,9 @@ struct trace_consumer {
 	 */
 	bool (*commit)(struct trace_consumer *consumer, size_t slot, bool paused);
 
-	/* NULL, or how to read bodies other than the usual way. */
-	const struct trace_options *options;
+	struct trace_options options;
+	/* While this is set, events come one after another in the order of the whole trace. */
+	atomic_bool in_order;
 };
 
 /* Opens a file, "-", or a folder that holds a trace. NULL after an error. */

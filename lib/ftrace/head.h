@@ -1,0 +1,31 @@
+/*
+ * The head of a line of trace text, in all its dialects:
+ *
+ *	[instance: ] COMM-PID [(TGID)] [CPU] [FLAGS] TIME: ...    ftrace and trace-cmd
+ *	COMM-PID CPUFLAGS TIME: ...                                their latency forms
+ *	COMM [PID/]TID [CPU] TIME: ...                             perf script
+ */
+#ifndef DIAGPIPE_FTRACE_HEAD_H
+#define DIAGPIPE_FTRACE_HEAD_H
+
+#include "ftrace/event.h"
+
+enum head_dialect {
+	HEAD_NONE,
+	HEAD_FTRACE,
+	HEAD_PERF,
+};
+
+/*
+ * Fills the event's time, CPU and task, and takes the head off the line, which needs slack after
+ * it (see classes.h). With HEAD_NONE the line is as it was.
+ */
+enum head_dialect head_parse(struct span *line, struct event *event);
+/* The same test for a line that lies anywhere. */
+bool head_is_present(struct span line);
+/* Reads `comm-pid`, with blanks around it. */
+bool head_parse_task(struct span task, struct event *event);
+/* Reads seconds with a point, or clock ticks without one. */
+bool head_parse_time(struct span time, struct event *event);
+
+#endif
