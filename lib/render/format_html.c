@@ -26,21 +26,20 @@ struct html {
 };
 
 static const char style[] =
-	"body{margin:2em auto;padding:0 1.5em;width:fit-content;min-width:min(960px,90%);"
-	"font:14px/1.45 system-ui,sans-serif;color:#1f2328;background:#fff}\n"
-	"h1{margin:0;font-size:1.5em}h1 span,.about,.more,dt{color:#59636e}h1 "
-	"span{font-weight:400}\n"
-	"p{margin:.3em 0;max-width:960px}svg{display:block;margin:.5em "
-	"-20px;max-width:100%;height:auto}\n"
+	"body{margin:2em auto;padding:0 1.5em;width:fit-content;min-width:min(960px,90%)}\n"
+	"body{font:14px/1.45 system-ui,sans-serif;color:#1f2328;background:#fff}\n"
+	"h1{margin:0;font-size:1.5em}h1 span{font-weight:400}\n"
+	"h1 span,.about,.more,dt{color:#59636e}\n"
+	"p{margin:.3em 0;max-width:960px}\n"
+	"svg{display:block;margin:.5em -20px;max-width:100%;height:auto}\n"
 	"table{margin:1.2em 0;border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
 	"th,td{padding:.25em .7em;text-align:left;vertical-align:top;white-space:pre}\n"
 	"th{position:sticky;top:0;background:#fff;box-shadow:inset 0 -2px #59636e}\n"
 	"td{border-bottom:1px solid #e3e7eb}tbody tr:hover{background:#f3f6f9}\n"
-	"td i,td b{display:inline-block;height:.75em}td "
-	"i{width:100px;margin-left:.6em;text-align:left}\n"
-	"td b{background:#0072b2;vertical-align:top}td b.minus{background:#d55e00}\n"
-	"dl{display:grid;grid-template-columns:max-content auto;gap:.2em 1.5em;max-width:920px;"
-	"margin:1.2em 0;padding:1em 20px;border:1px solid #d1d9e0;border-radius:6px}\n"
+	"td i{display:inline-block;width:100px;margin-left:.6em}\n"
+	"td b{display:block;height:.75em;background:#0072b2}td .minus{background:#d55e00}\n"
+	"dl{display:grid;grid-template-columns:max-content auto;gap:.2em 1.5em;max-width:920px}\n"
+	"dl{margin:1.2em 0;padding:1em 20px;border:1px solid #d1d9e0;border-radius:6px}\n"
 	"dd{margin:0;white-space:pre-wrap;overflow-wrap:anywhere}\n";
 
 static void add_notes(struct html *html, struct buf *out)
@@ -147,6 +146,20 @@ static void write_card(const struct sheet *sheet, const struct row *row, struct 
 	buf_add_string(out, "</dl>\n");
 }
 
+/* Leaves room for the decimals that it lacks, so that points align. A point is half a digit. */
+static void add_number(struct buf *out, const struct sheet_column *column, struct span number)
+{
+	const size_t fraction = number.len - sheet_whole_part(number);
+
+	buf_add(out, number);
+	if (!column->numeric || fraction >= column->fraction)
+		return;
+	buf_add_string(out, "<span style=\"margin-left:");
+	buf_end_at(out, number_print_uint(buf_room(out, NUMBER_ROOM),
+	                                  column->fraction - MAX(fraction, 1)));
+	buf_add_string(out, fraction ? "ch\"></span>" : ".5ch\"></span>");
+}
+
 static void add_bar(struct buf *out, double share)
 {
 	if (share == 0)
@@ -169,7 +182,7 @@ static void write_row(const struct sheet *sheet, const struct row *row, struct b
 
 		buf_add(out, SPAN("<td>"));
 		if (value_is_number(field_value(cell)))
-			cell_add(out, cell);
+			add_number(out, column, cell_text(cell, row->scratch));
 		else if (sheet_is_filled(cell))
 			markup_add(out, cell_text(cell, row->scratch));
 		if (column->full_bar > 0)

@@ -1,5 +1,6 @@
 #include "render/plot.h"
 
+#include "base/text.h"
 #include "render/cell.h"
 
 struct plot *plot_new(const struct chart *chart)
@@ -44,7 +45,12 @@ struct span plot_name(struct plot *plot, struct fields record, const char *keys)
 		return buf_span(&plot->name);
 	plot->scratch.len = 0;
 	cell_add_cut(&plot->scratch, buf_span(&plot->name), PLOT_NAME_COLUMNS);
-	return buf_span(&plot->scratch);
+	/* Accents take no columns, so the bytes need a bound of their own. */
+	struct span rest = buf_span(&plot->scratch);
+
+	while (rest.len && plot->scratch.len - rest.len < 4 * (size_t)PLOT_NAME_COLUMNS)
+		text_next(&rest);
+	return span_first(buf_span(&plot->scratch), plot->scratch.len - rest.len);
 }
 
 size_t plot_number_name(struct map *names, struct span name, size_t most)

@@ -38,7 +38,7 @@ void plot_free(struct plot *plot);
 
 /* NAN unless the key has a number, of a size that sums and scales cannot overflow. */
 double plot_number(struct fields record, const char *key);
-/* Makes the name that the keys give in `plot->name`. */
+/* The name that the keys give, cut if it is long. All of it is in `plot->name`. */
 struct span plot_name(struct plot *plot, struct fields record, const char *keys);
 /* The name's number in the map. MAP_NONE if it is new and the map has its `most`. */
 size_t plot_number_name(struct map *names, struct span name, size_t most);

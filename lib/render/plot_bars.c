@@ -30,6 +30,7 @@ struct bar {
 	size_t panel, series;
 	uint64_t sequence;
 	struct span name;
+	uint64_t hash; /* of the whole name, which may have been cut */
 	double values[CHART_MAX_VALUES];
 	double length;
 };
@@ -88,9 +89,10 @@ static size_t number_of(struct bars *bars, const struct bar *bar)
 {
 	if (bars->plot.chart->kind != CHART_RANKED)
 		return bars->bars.count;
+	const uint64_t key[] = {bar->panel, bar->series, bar->hash};
+
 	bars->key.len = 0;
-	buf_add_byte(&bars->key, (char)bar->panel);
-	buf_add_byte(&bars->key, (char)bar->series);
+	buf_add(&bars->key, MAP_KEY(key));
 	buf_add(&bars->key, bar->name);
 	return map_add(&bars->names, buf_span(&bars->key));
 }
@@ -149,6 +151,7 @@ static void add_record(struct plot *plot, struct fields record)
 		return;
 	}
 	bar.name = plot_name(plot, record, chart->x.key);
+	bar.hash = map_hash(buf_span(&plot->name));
 	plot->drawable = true;
 	const size_t number = number_of(bars, &bar);
 
