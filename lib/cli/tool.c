@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/shared.h"
 #include "cli/version.h"
@@ -43,11 +44,20 @@ static const struct report *find_report(const struct tool *tool, const char *nam
 	return NULL;
 }
 
+/* Writes the text to stdout, and frees it. */
+static void print(struct buf *text)
+{
+	struct output output;
+
+	output_open(&output, NULL);
+	output_write(&output, buf_span(text));
+	buf_free(text);
+}
+
 /* Answers --help and its like. False if none was given. */
 static bool describe(const struct tool *tool, const struct report *report)
 {
 	struct buf text = {0};
-	struct output output;
 
 	if (shared_settings.help)
 		help_add_usage(&text, tool);
@@ -57,9 +67,7 @@ static bool describe(const struct tool *tool, const struct report *report)
 		help_add_columns(&text, report);
 	else
 		return false;
-	output_open(&output, NULL);
-	output_write(&output, buf_span(&text));
-	buf_free(&text);
+	print(&text);
 	return true;
 }
 
@@ -167,12 +175,24 @@ static bool run_tool(const struct tool *tool, struct words *files)
 	return found;
 }
 
+/* For the scripts in completions/, to which status 1 says that the word is a file's name. */
+static int complete(const struct tool *tool, char *const *words, size_t count)
+{
+	struct buf text = {0};
+	const bool listed = complete_add(&text, tool, words, count);
+
+	print(&text);
+	return listed ? STATUS_DONE : STATUS_FOUND;
+}
+
 int tool_main(const struct tool *tool, int argc, char **argv)
 {
 	struct words files = {0};
 
 	prepare_process();
 	message_setup((struct message_settings){.tool = tool->name});
+	if (argc > 1 && strcmp(argv[1], "--complete") == 0)
+		return complete(tool, argv + 2, (size_t)argc - 2);
 	const bool found = options_parse(tool->options, shared_options, argc, argv, &files) &&
 	                   run_tool(tool, &files);
 
