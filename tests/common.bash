@@ -23,9 +23,9 @@ need_corpus() {
 	[ -n "${CORPUS:-}" ] || skip 'CORPUS is not set'
 }
 
-# For tests of memory use and of `ulimit -v`, which a sanitizer's own memory would spoil.
+# For tests of memory use and of `ulimit -v`, which a sanitizer or an emulator would spoil.
 need_plain_build() {
-	[ -z "${SANITIZED:-}" ] || skip 'this is a sanitizer build'
+	[ -z "${SANITIZED:-}${EMULATOR:-}" ] || skip 'this build is sanitized or emulated'
 }
 
 # corpus PATH: prints the path of a corpus file, which is unpacked first if it is kept as PATH.zst.
