@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
+#include "record/json_scan.h"
+
 struct json_reader {
 	yajl_handle parser; /* NULL after an error, from which yajl does not recover */
 	struct span text, key;
@@ -123,6 +125,8 @@ enum json_result json_read_object(struct json_reader *reader, struct span text,
 {
 	text = span_trim(text);
 	record_clear(record);
+	if (json_scan_object(text, record))
+		return JSON_OK;
 	if (!span_starts(text, "{"))
 		return JSON_INVALID;
 	if (!reader->parser)
