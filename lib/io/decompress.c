@@ -194,6 +194,13 @@ static bool is_padding(char c)
 	return c == '\0' || is_space(c);
 }
 
+/* Without a magic number no second stream can be told from junk, and atrace leaves junk. */
+static bool is_anything(char c)
+{
+	(void)c;
+	return true;
+}
+
 static enum flow read_layer(struct source *source, struct buf *out, size_t wanted,
                             int64_t deadline_ms)
 {
@@ -207,7 +214,7 @@ static enum flow read_layer(struct source *source, struct buf *out, size_t wante
 		enum step step = STEP_MORE;
 
 		if (layer->between_streams) {
-			span_take_while(&in, is_padding);
+			span_take_while(&in, codec->magic.len ? is_padding : is_anything);
 			layer->between_streams = in.len == 0;
 			if (in.len)
 				start_stream(layer->unpacker);
