@@ -160,20 +160,21 @@ static inline void add_field(struct dat_decoder *decoder, const struct dat_field
 	const struct span bytes = locate(decoder, field);
 
 	if (field->kind == DAT_STRING) {
-		record_add(fields, field->key, value_text(up_to_nul(bytes)));
+		record_add_word(fields, field->key, value_text(up_to_nul(bytes)));
 	} else if (UNLIKELY(field->kind == DAT_ARRAY)) {
 		add_array(decoder, field, bytes);
 	} else if (UNLIKELY(field->kind == DAT_MASK)) {
-		record_add(fields, field->key, mask_value(decoder, bytes));
+		record_add_word(fields, field->key, mask_value(decoder, bytes));
 	} else if (UNLIKELY(bytes.len < field->size)) {
-		record_add(fields, field->key, value_null());
+		record_add_word(fields, field->key, value_null());
 	} else {
 		const uint64_t number = dat_number(bytes.ptr, field->size, decoder->is_big_endian);
 
 		if (field->kind == DAT_INTEGER)
-			record_add(fields, field->key, integer_value(field, number));
+			record_add_word(fields, field->key, integer_value(field, number));
 		else
-			record_add(fields, field->key, named_value(decoder, field->kind, number));
+			record_add_word(fields, field->key,
+			                named_value(decoder, field->kind, number));
 	}
 }
 

@@ -101,10 +101,26 @@ static enum dat_kind kind_of_array(const struct tep_format_field *stored)
 	               : DAT_ARRAY;
 }
 
+/* libtraceevent 1.7 gives no size for the items of a probe's `u64 how[]`. */
+static uint8_t item_size_of(const struct tep_format_field *stored)
+{
+	struct span type = span_of(stored->type);
+	uint64_t bits;
+
+	if (is_number_size(stored->elementsize))
+		return (uint8_t)stored->elementsize;
+	type = span_after(type, 1);
+	return number_parse_uint(span_take_while(&type, is_digit), &bits) &&
+	                       is_number_size(bits / 8)
+	               ? (uint8_t)(bits / 8)
+	               : 1;
+}
+
 static struct dat_field describe(const struct tep_format_field *stored)
 {
+	struct span name = span_of(stored->name);
 	struct dat_field field = {
-		.key = span_of(stored->name),
+		.key = span_take_while(&name, is_word),
 		.offset = (uint32_t)stored->offset,
 		.size = (uint32_t)stored->size,
 		.is_signed = stored->flags & TEP_FIELD_IS_SIGNED,
@@ -117,8 +133,7 @@ static struct dat_field describe(const struct tep_format_field *stored)
 	if (field.storage != DAT_IN_PLACE || stored->flags & TEP_FIELD_IS_ARRAY ||
 	    !is_number_size(field.size)) {
 		field.kind = kind_of_array(stored);
-		field.item_size =
-			is_number_size(stored->elementsize) ? (uint8_t)stored->elementsize : 1;
+		field.item_size = item_size_of(stored);
 	} else {
 		const bool is_address =
 			stored->flags & TEP_FIELD_IS_POINTER || pairs_is_text_key(field.key);

@@ -47,6 +47,7 @@ struct event {
 	bool is_message;  /* a marker or printk: free text, which may hold an inner event */
 	bool is_regular;  /* every event of this name has the same fields */
 	int32_t cpu, pid, tgid;
+	struct span time_digits; /* the time as a JSON number, if the source has it so */
 	struct span name;
 	struct span comm; /* a NULL pointer if it was not recorded */
 	struct span flags, instance;
@@ -86,6 +87,7 @@ static inline void event_clear(struct event *event)
 	event->decimals = 0;
 	event->is_gap = event->is_message = event->is_regular = false;
 	event->cpu = event->pid = event->tgid = EVENT_UNKNOWN;
+	event->time_digits.len = 0;
 	event->name = event->comm = event->flags = event->instance = (struct span){0};
 	event->tags = (struct fields){0};
 	event->decode = NULL;

@@ -231,6 +231,7 @@ static void add_duration(struct event *event, int64_t duration_ns)
 	if (event->clock == EVENT_NANOSECONDS &&
 	    !__builtin_add_overflow(event->time, duration_ns / unit * unit, &later))
 		event->time = later;
+	event->time_digits.len = 0;
 }
 
 void graph_make_event(struct line_event *line, const struct graph_call *call, bool is_exit)

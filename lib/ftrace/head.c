@@ -68,6 +68,8 @@ ALWAYS_INLINE bool read_seconds(struct span whole, struct span fraction, struct 
 	                        digits_value(fraction) *
 	                                number_powers_of_ten[EVENT_NS_DECIMALS - fraction.len]);
 	event->decimals = (uint8_t)fraction.len;
+	if (whole.ptr[0] != '0' || whole.len == 1)
+		event->time_digits = span_between(whole.ptr, fraction.ptr + fraction.len);
 	event->clock = EVENT_NANOSECONDS;
 	return seconds / 10 < LAST_SECOND;
 }

@@ -52,7 +52,9 @@ ALWAYS_INLINE bool is_text_key(struct span key)
 	case LETTERS('i', 'm', 'e', 'r'):
 		return span_is(key, "timer") || span_is(key, "hrtimer");
 	case LETTERS('l', 'a', 'g', 's'):
-		return span_is(key, "clone_flags");
+		return span_is(key, "clone_flags") || span_is(key, "sa_flags");
+	case LETTERS('d', 'l', 'e', 'r'):
+		return span_is(key, "sa_handler");
 	case LETTERS('z', 'o', 'n', 'e'):
 		return span_is(key, "thermal_zone");
 	case LETTERS('t', '_', 'i', 'p'):
@@ -140,17 +142,17 @@ static bool add_uncommon(struct record *fields, struct span key, struct span val
 
 	if (length && !is_text_key(key) &&
 	    (after.len == 0 || span_is(after, " [ns]") || span_starts(after, ", "))) {
-		record_add(fields, key, number_value(span_first(value, length)));
+		record_add_word(fields, key, number_value(span_first(value, length)));
 		return !span_starts(after, ",");
 	}
 	if (value.len > 1 && span_take(&inside, "\"") && span_chop(&inside, "\"") &&
 	    !span_ends(key, "comm"))
-		record_add(fields, key, value_text(inside));
+		record_add_word(fields, key, value_text(inside));
 	else if (!(span_starts(value, "{") && span_ends(value, "}") && !is_text_key(key) &&
 	           add_array(fields, key, value, false)) &&
 	         !(span_take(&inside, "ARRAY[") && span_chop(&inside, "]") &&
 	           add_array(fields, key, inside, true)))
-		record_add(fields, key, value_text(value));
+		record_add_word(fields, key, value_text(value));
 	return true;
 }
 
@@ -161,9 +163,10 @@ ALWAYS_INLINE bool add_value(struct record *fields, struct span key, struct span
 	const char first = value.ptr[0];
 
 	if (digits == value.len && digits && (first != '0' || digits == 1))
-		record_add(fields, key, is_text_key(key) ? value_text(value) : value_digits(value));
+		record_add_word(fields, key,
+		                is_text_key(key) ? value_text(value) : value_digits(value));
 	else if ((is_letter(first) && first != 'A') || (first == '0' && value.ptr[1] == 'x'))
-		record_add(fields, key, value_text(value));
+		record_add_word(fields, key, value_text(value));
 	else
 		return add_uncommon(fields, key, value);
 	return true;
@@ -338,8 +341,8 @@ bool pairs_parse(struct record *fields, struct span text, const struct comm_rule
 			if (rule && comms < COUNT_OF(rule->next_keys) &&
 			    span_ends(open.key, "comm") &&
 			    (close = find_comm_end(&open, end, rule->next_keys[comms++]))) {
-				record_add(fields, note_key(&parser, open.key),
-				           value_text(span_between(open.value, close)));
+				record_add_word(fields, note_key(&parser, open.key),
+				                value_text(span_between(open.value, close)));
 				open.value = NULL;
 				literal = close;
 			} else if (UNLIKELY(*open.value == '"') && open.value < end &&

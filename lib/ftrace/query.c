@@ -54,6 +54,7 @@ static void make_relative(struct filter *filter, struct event *event)
 		filter->consumer.in_order = filter->in_regions;
 	}
 	event->time = (int64_t)((uint64_t)event->time - (uint64_t)filter->origin);
+	event->time_digits.len = 0;
 }
 
 /* The markers themselves are left out. */

@@ -72,10 +72,17 @@ static void add_event(struct tally *tally, size_t slot, struct event *event)
 	}
 	struct record *record = batch_record(events->slots[slot].batch);
 
-	record_put(record, "ts", event_time_value(event->time, event->clock, event->decimals));
+	if (event->time_digits.len)
+		record_put(record, "ts", value_digits(event->time_digits));
+	else
+		record_put(record, "ts",
+		           event_time_value(event->time, event->clock, event->decimals));
 	put_id(record, "cpu", event->cpu);
 	put_id(record, "pid", event->pid);
-	record_put(record, "comm", value_if(event->comm.ptr, value_text(event->comm)));
+	if (event->comm.ptr)
+		record_put(record, "comm", value_text(event->comm));
+	else
+		record_put(record, "comm", value_null());
 	record_put(record, "event", value_text(event->name));
 	if (event->tgid != EVENT_UNKNOWN)
 		put_id(record, "tgid", event->tgid);

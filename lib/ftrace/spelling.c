@@ -217,10 +217,10 @@ bool spelling_syscall_entry(struct record *fields, struct span text)
 		    (text.len && !span_take(&text, ", ")) ||
 		    fields_find(record_fields(fields), key))
 			return false;
-		record_add(fields, key,
-		           is_numeric_argument(key) && !pairs_is_text_key(key)
-		                   ? value_uint(argument)
-		                   : spelling_address(fields, argument));
+		record_add_word(fields, key,
+		                is_numeric_argument(key) && !pairs_is_text_key(key)
+		                        ? value_uint(argument)
+		                        : spelling_address(fields, argument));
 	}
 	return text.len == 0;
 }

@@ -46,8 +46,10 @@ ALWAYS_INLINE void close_event(struct pass *pass)
 	if (!open)
 		return;
 	/* Old systrace ends with a made-up line at time 0, which is no time at all. */
-	if (UNLIKELY(open->event.time == 0) && span_is(open->event.comm, "dummy"))
+	if (UNLIKELY(open->event.time == 0) && span_is(open->event.comm, "dummy")) {
 		open->event.clock = EVENT_UNTIMED;
+		open->event.time_digits.len = 0;
+	}
 	if (UNLIKELY(pass->in_comment))
 		span_chop(&open->text, " */");
 	hand_over(pass, &open->event);

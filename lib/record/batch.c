@@ -4,9 +4,23 @@
 
 #include "record/json_write.h"
 
+void batch_drop_record(struct batch *batch)
+{
+	if (batch->record.json)
+		batch->text.len = batch->record_start;
+	batch->record.json = NULL;
+}
+
 struct record *batch_record(struct batch *batch)
 {
+	batch_drop_record(batch);
 	record_clear(&batch->record);
+	if (batch->sink->only_writes) {
+		batch->record.json = &batch->text;
+		batch->record.in_array = false;
+		batch->record_start = batch->text.len;
+		buf_add_byte(&batch->text, '{');
+	}
 	return &batch->record;
 }
 
@@ -139,6 +153,12 @@ void batch_put(struct batch *batch)
 {
 	const struct sink_settings *settings = &batch->sink->settings;
 
+	if (batch->record.json) {
+		json_write_closing(&batch->text, '}', '\n');
+		batch->record.json = NULL;
+		batch->count++;
+		return;
+	}
 	if (batch->stopped)
 		return;
 	for (size_t i = 0; i < settings->tags.size; i++)

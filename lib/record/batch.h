@@ -31,6 +31,7 @@ struct failures {
 struct batch {
 	struct sink *sink;
 	struct record record;
+	size_t record_start; /* in `text`, if the record is being written there */
 	struct jq_filter *filter;
 
 	/*
@@ -54,6 +55,7 @@ struct sink {
 	struct sink_settings settings;
 	struct layout layout;
 	bool only_selects; /* no --jq, or one that reshapes nothing */
+	bool only_writes;  /* NDJSON of the records as they are */
 	struct writer *writer;
 	atomic_bool parallel; /* the writer is open, and takes rows from any thread */
 	bool stopped;
@@ -65,6 +67,8 @@ struct sink {
 
 /* Adds the item to the batch's text. The writer must be open, unless the item is a line. */
 void batch_render(struct batch *batch, enum item_kind kind, struct fields fields);
+/* Forgets a record that was begun and never put. */
+void batch_drop_record(struct batch *batch);
 void batch_release(struct batch *batch);
 
 #endif

@@ -1,7 +1,6 @@
 #include "record/json_write.h"
 
 #include "base/text.h"
-#include "record/plain.h"
 
 static bool needs_no_escape(char c)
 {
@@ -37,67 +36,112 @@ static __attribute__((noinline)) void write_escaped(struct buf *out, struct span
 	buf_add_byte(out, '"');
 }
 
-ALWAYS_INLINE void write_string(struct buf *out, struct span text)
+/*
+ * The functions below keep the end of the output in `to`, and not in the buffer, where every byte
+ * written would make the compiler read it again. Each returns the new end.
+ */
+static __attribute__((noinline)) char *grow(struct buf *out, const char *to, size_t more)
 {
-	char *to = buf_room(out, text.len);
+	buf_end_at(out, to);
+	return buf_room(out, more);
+}
 
+/* Room for a key, a value of so many bytes, and what stands around them. */
+ALWAYS_INLINE char *make_room(struct buf *out, char *to, size_t more)
+{
+	more += NUMBER_ROOM;
+	return LIKELY(more + BUF_SLACK <= (size_t)(out->ptr + out->capacity - to))
+	               ? to
+	               : grow(out, to, more);
+}
+
+/* Leaves room for `more` bytes after the string. */
+ALWAYS_INLINE char *put_string(struct buf *out, char *to, struct span text, size_t more)
+{
 	if (UNLIKELY(!plain_copy(to + 1, text, '"', '\\'))) {
+		buf_end_at(out, to);
 		write_escaped(out, text);
-		return;
+		return buf_room(out, more + NUMBER_ROOM);
 	}
 	to[0] = to[text.len + 1] = '"';
-	out->len += text.len + 2;
+	return to + text.len + 2;
 }
 
-void json_write_string(struct buf *out, struct span text)
-{
-	write_string(out, text);
-}
+static char *put_members(struct buf *out, char *to, struct fields members, enum value_type type);
 
-static void write_members(struct buf *out, struct fields members, enum value_type type);
-
-ALWAYS_INLINE void write_value(struct buf *out, const struct field *field)
+ALWAYS_INLINE char *put_value(struct buf *out, char *to, const struct field *field)
 {
 	const struct value value = field->value;
 
 	if (value.type == VALUE_TEXT)
-		write_string(out, (struct span){value.ptr, value.len});
-	else if (value.type == VALUE_DIGITS)
-		buf_add(out, (struct span){value.ptr, value.len});
-	else if (value_is_container(value))
-		write_members(out, field_members(field), value.type);
-	else
-		buf_end_at(out, value_print(buf_room(out, NUMBER_ROOM), value));
+		return put_string(out, to, (struct span){value.ptr, value.len}, 0);
+	if (value.type == VALUE_DIGITS)
+		return plain_copy_unchecked(to, (struct span){value.ptr, value.len});
+	if (value.type == VALUE_INT)
+		return number_print_int(to, value.integer);
+	if (value.type == VALUE_UINT)
+		return number_print_uint(to, value.natural);
+	if (value_is_container(value))
+		return put_members(out, to, field_members(field), value.type);
+	return value_print(to, value);
 }
 
-static void write_members(struct buf *out, struct fields members, enum value_type type)
+ALWAYS_INLINE char *put_each(struct buf *out, char *to, struct fields members, bool in_array)
 {
 	const struct field *field;
 
-	buf_add_byte(out, type == VALUE_OBJECT ? '{' : '[');
 	while ((field = fields_next(&members))) {
-		if (type == VALUE_OBJECT) {
-			write_string(out, field->key);
-			buf_add_byte(out, ':');
+		to = make_room(out, to, field->key.len + field->value.len);
+		if (LIKELY(field->value.has_plain_key && !in_array)) {
+			*to = '"';
+			to = plain_copy_unchecked(to + 1, field->key);
+			memcpy(to, "\":", 2);
+			to += 2;
+		} else if (!in_array) {
+			to = put_string(out, to, field->key, field->value.len);
+			*to++ = ':';
 		}
-		write_value(out, field);
-		if (members.size)
-			buf_add_byte(out, ',');
+		to = put_value(out, to, field);
+		*to++ = ',';
 	}
-	buf_add_byte(out, type == VALUE_OBJECT ? '}' : ']');
+	return to;
+}
+
+static char *put_members(struct buf *out, char *to, struct fields members, enum value_type type)
+{
+	*to++ = type == VALUE_OBJECT ? '{' : '[';
+	to = put_each(out, to, members, type == VALUE_ARRAY) + (members.size == 0);
+	to[-1] = type == VALUE_OBJECT ? '}' : ']';
+	return make_room(out, to, 0);
+}
+
+void json_write_members(struct buf *out, struct fields members, bool in_array)
+{
+	buf_end_at(out, put_each(out, buf_room(out, 0), members, in_array));
+}
+
+char *json_put_string(struct buf *out, char *to, struct span text)
+{
+	return put_string(out, to, text, 0);
+}
+
+void json_write_string(struct buf *out, struct span text)
+{
+	buf_end_at(out, put_string(out, buf_room(out, text.len), text, 0));
 }
 
 void json_write_value(struct buf *out, const struct field *field)
 {
 	if (field)
-		write_value(out, field);
+		buf_end_at(out,
+		           put_value(out, buf_room(out, field->value.len + NUMBER_ROOM), field));
 	else
 		buf_add_string(out, "null");
 }
 
 void json_write_object(struct buf *out, struct fields members)
 {
-	write_members(out, members, VALUE_OBJECT);
+	buf_end_at(out, put_members(out, buf_room(out, 0), members, VALUE_OBJECT));
 }
 
 struct span json_cell_text(const struct field *field, struct buf *scratch)

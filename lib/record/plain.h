@@ -64,4 +64,11 @@ ALWAYS_INLINE bool plain_copy(char *to, struct span text, char special, char oth
 		plain_misfits((simd_bytes)(plain_words){head, tail}, special, other_special));
 }
 
+/* The same copy for text that is known to be plain. Returns its end. */
+ALWAYS_INLINE char *plain_copy_unchecked(char *to, struct span text)
+{
+	plain_copy(to, text, 0, 0);
+	return to + text.len;
+}
+
 #endif

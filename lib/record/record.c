@@ -9,10 +9,34 @@ void record_free(struct record *record)
 	*record = (struct record){0};
 }
 
+void record_write_member(struct record *record, struct span key, struct value value)
+{
+	json_write_members(record->json, (struct fields){&(struct field){key, value}, 1},
+	                   record->in_array);
+}
+
+/* Its handle is whether the container around it is an array. */
+size_t record_write_opening(struct record *record, struct span key, enum value_type type)
+{
+	const bool was_in_array = record->in_array;
+
+	if (!was_in_array) {
+		json_write_string(record->json, key);
+		buf_add_byte(record->json, ':');
+	}
+	buf_add_byte(record->json, type == VALUE_ARRAY ? '[' : '{');
+	record->in_array = type == VALUE_ARRAY;
+	return was_in_array;
+}
+
 void record_add_all(struct record *record, struct fields fields)
 {
 	if (fields.size == 0)
 		return;
+	if (record->json) {
+		json_write_members(record->json, fields, record->in_array);
+		return;
+	}
 	ARRAY_RESERVE(record->fields, record->fields.count + fields.size);
 	memcpy(record->fields.items + record->fields.count, fields.at,
 	       fields.size * sizeof *fields.at);
@@ -28,43 +52,4 @@ void record_own(struct record *record, size_t first)
 		if (field->value.type == VALUE_TEXT || field->value.type == VALUE_DIGITS)
 			field->value.ptr = arena_copy(&record->arena, value_span(field->value)).ptr;
 	}
-}
-
-const struct field *fields_find(struct fields fields, struct span key)
-{
-	const struct field *field;
-
-	while ((field = fields_next(&fields)) && !span_equal(field->key, key))
-		continue;
-	return field;
-}
-
-static const struct field *find_item(const struct field *array, struct span path)
-{
-	struct fields items = field_members(array);
-	const struct field *item = NULL;
-	uint64_t index;
-
-	if (number_parse_uint(path, &index))
-		while ((item = fields_next(&items)) && index--)
-			continue;
-	return item;
-}
-
-/* Keys may hold dots themselves, so the path is not split first. */
-const struct field *fields_find_path(struct fields fields, struct span path)
-{
-	const struct field *found = fields_find(fields, path), *field;
-
-	while (!found && (field = fields_next(&fields))) {
-		struct span rest = span_after(path, field->key.len);
-
-		if (!value_is_container(field->value) || !span_take(&rest, ".") ||
-		    !span_equal(span_first(path, field->key.len), field->key))
-			continue;
-		found = field->value.type == VALUE_ARRAY
-		                ? find_item(field, rest)
-		                : fields_find_path(field_members(field), rest);
-	}
-	return found;
 }

@@ -1,37 +1,30 @@
 /*
- * A record is keys and values in order, as one flat array: the members of an array or object
- * follow it. It borrows its keys and text, except what was copied into its own arena. {0} is an
- * empty record, and one that is cleared and reused allocates nothing.
+ * A record is keys and values in order. It borrows its keys and text, except what was copied into
+ * its own arena. {0} is an empty record, and one that is cleared and reused allocates nothing.
  *
  *	record_put(record, "pid", value_int(7));
  *	const size_t load = record_open(record, "load", VALUE_ARRAY);
  *	record_push(record, value_int(24));
  *	record_close(record, load);
+ *
+ * When a sink has nothing to do to a record but write it as JSON, the record that it hands out
+ * keeps no fields, and these same calls write the text at once.
  */
 #ifndef DIAGPIPE_RECORD_RECORD_H
 #define DIAGPIPE_RECORD_RECORD_H
 
 #include "base/arena.h"
-#include "record/value.h"
+#include "record/json_write.h"
 
 enum {
 	RECORD_MAX_DEPTH = 256
 };
 
-struct field {
-	struct span key; /* empty in an array */
-	struct value value;
-};
-
-/* A view of the members of a record, array or object. Walk it with fields_next. */
-struct fields {
-	const struct field *at;
-	size_t size; /* members of members included */
-};
-
 struct record {
 	ARRAY(struct field) fields;
 	struct arena arena; /* for text made on the way; emptied with the record */
+	struct buf *json;   /* where the text goes, if no fields are kept */
+	bool in_array;      /* of that text */
 };
 
 static inline void record_clear(struct record *record)
@@ -43,16 +36,37 @@ static inline void record_clear(struct record *record)
 
 void record_free(struct record *record);
 
+/* For the functions below. */
+void record_write_member(struct record *record, struct span key, struct value value);
+size_t record_write_opening(struct record *record, struct span key, enum value_type type);
+
 /* Adds a field whose key comes from input. */
 static inline void record_add(struct record *record, struct span key, struct value value)
 {
-	ARRAY_PUSH(record->fields, (struct field){key, value});
+	value.has_plain_key = false;
+	if (record->json)
+		record_write_member(record, key, value);
+	else
+		ARRAY_PUSH(record->fields, (struct field){key, value});
+}
+
+/* The same for a key that is known to be letters, digits and underscores. */
+ALWAYS_INLINE void record_add_word(struct record *record, struct span key, struct value value)
+{
+	value.has_plain_key = true;
+	if (record->json)
+		record_write_member(record, key, value);
+	else
+		ARRAY_PUSH(record->fields, (struct field){key, value});
 }
 
 /* Adds a field whose key is written in the program, in snake_case. */
-static inline void record_put(struct record *record, const char *key, struct value value)
+ALWAYS_INLINE void record_put(struct record *record, const char *key, struct value value)
 {
-	record_add(record, span_of(key), value);
+	if (record->json)
+		json_write_scalar_member(record->json, span_of(key), value);
+	else
+		record_add_word(record, span_of(key), value);
 }
 
 /* Adds an item to the array that is open. */
@@ -64,18 +78,33 @@ static inline void record_push(struct record *record, struct value value)
 /* Opens an array or an object, and returns what record_close needs. In an array the key is "". */
 static inline size_t record_open_key(struct record *record, struct span key, enum value_type type)
 {
+	if (record->json)
+		return record_write_opening(record, key, type);
 	record_add(record, key, (struct value){.type = type});
 	return record->fields.count;
 }
 
-static inline size_t record_open(struct record *record, const char *key, enum value_type type)
+ALWAYS_INLINE size_t record_open(struct record *record, const char *key, enum value_type type)
 {
-	return record_open_key(record, span_of(key), type);
+	if (!record->json || record->in_array)
+		return record_open_key(record, span_of(key), type);
+	char *to = json_put_plain_key(buf_room(record->json, strlen(key)), span_of(key));
+
+	*to = type == VALUE_ARRAY ? '[' : '{';
+	buf_end_at(record->json, to + 1);
+	record->in_array = type == VALUE_ARRAY;
+	return false;
 }
 
 static inline void record_close(struct record *record, size_t opened)
 {
-	record->fields.items[opened - 1].value.len = (uint32_t)(record->fields.count - opened);
+	if (record->json) {
+		json_write_closing(record->json, record->in_array ? ']' : '}', ',');
+		record->in_array = opened;
+	} else {
+		record->fields.items[opened - 1].value.len =
+			(uint32_t)(record->fields.count - opened);
+	}
 }
 
 /* Adds the fields of another record, with all that is inside them. Their text stays borrowed. */
@@ -86,50 +115,6 @@ void record_own(struct record *record, size_t first);
 static inline struct fields record_fields(const struct record *record)
 {
 	return (struct fields){record->fields.items, record->fields.count};
-}
-
-/* Empty for NULL, and for what is no array or object. */
-static inline struct fields field_members(const struct field *field)
-{
-	return field && value_is_container(field->value)
-	               ? (struct fields){field + 1, field->value.len}
-	               : (struct fields){0};
-}
-
-/* A view of just this field, with all that is inside it. */
-static inline struct fields field_alone(const struct field *field)
-{
-	return (struct fields){field, 1 + field_members(field).size};
-}
-
-/* Null for NULL. */
-static inline struct value field_value(const struct field *field)
-{
-	return field ? field->value : value_null();
-}
-
-/* Takes the next member, or returns NULL. */
-static inline const struct field *fields_next(struct fields *fields)
-{
-	const struct field *field = fields->at;
-
-	if (fields->size == 0)
-		return NULL;
-	const size_t size = 1 + (value_is_container(field->value) ? field->value.len : 0);
-
-	*fields = (struct fields){field + size, fields->size - size};
-	return field;
-}
-
-/* The first member with this key, or NULL. */
-const struct field *fields_find(struct fields fields, struct span key);
-/* The same, where `fields.pid` and `load.0` reach inside. */
-const struct field *fields_find_path(struct fields fields, struct span path);
-
-/* The value under a key, or null. */
-static inline struct value fields_get(struct fields fields, const char *key)
-{
-	return field_value(fields_find(fields, span_of(key)));
 }
 
 #endif

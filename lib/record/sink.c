@@ -57,6 +57,8 @@ struct sink *sink_open(const struct sink_settings *settings)
 		.tags = settings->tags,
 	};
 	sink->own.sink = sink;
+	sink->only_writes = settings->format == &format_ndjson && !settings->jq &&
+	                    !settings->columns && settings->tags.size == 0;
 	if (settings->jq)
 		sink->own.filter = jq_filter_new(settings->jq, settings->jq_args);
 	sink->only_selects = !sink->own.filter || jq_filter_only_selects(sink->own.filter);
@@ -129,6 +131,7 @@ static void collect(struct sink *sink, struct batch *batch)
 
 static bool write_text(struct sink *sink, struct batch *batch)
 {
+	batch_drop_record(batch);
 	if (batch->text.len && !output_write(sink->settings.output, buf_span(&batch->text)))
 		sink->stopped = true;
 	batch->text.len = 0;

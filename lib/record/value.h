@@ -25,6 +25,7 @@ enum __attribute__((packed)) value_type {
 struct value {
 	enum value_type type;
 	uint8_t decimals;
+	bool has_plain_key; /* set by a record: the field's key needs no escape in any format */
 	uint32_t len; /* bytes of text or digits; for an array or object, the fields inside it */
 	union {
 		bool flag;
