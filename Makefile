@@ -5,6 +5,7 @@ BIN ?= bin
 CFLAGS ?= -O2 -g -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 PKG_CONFIG ?= pkg-config
 PREFIX ?= /usr/local
+OUT ?= $(BUILD)
 VERSION := $(shell sed -n 's/.*DIAGPIPE_VERSION "\(.*\)"/\1/p' lib/cli/version.h)
 
 # These come before CFLAGS and LDFLAGS, which can undo each. None needs more than a baseline CPU.
@@ -130,16 +131,17 @@ uninstall: ## remove what install put there
 	rm -f '$(DESTDIR)$(mandir)/man7/diagpipe.7' '$(DESTDIR)$(zshdir)/_diagpipe'
 	rm -rf '$(DESTDIR)$(docdir)'
 
-dist: ## pack the last commit as build/diagpipe-VERSION.tar.gz
-	@mkdir -p $(BUILD)
-	git archive --prefix=diagpipe-$(VERSION)/ -o $(BUILD)/diagpipe-$(VERSION).tar.gz HEAD
+dist: ## pack the last commit as diagpipe-VERSION.tar.gz, in OUT (build)
+	@mkdir -p '$(OUT)'
+	git archive --prefix=diagpipe-$(VERSION)/ -o '$(OUT)/diagpipe-$(VERSION).tar.gz' HEAD
 
-deb: $(TOOLS) ## make build/diagpipe_VERSION_ARCH.deb
+deb: $(TOOLS) ## make diagpipe_VERSION_ARCH.deb, in OUT
 	@scripts/deps install deb
-	rm -rf $(BUILD)/deb
-	$(MAKE) install DESTDIR='$(abspath $(BUILD))/deb/debian/diagpipe' PREFIX=/usr \
+	rm -rf '$(OUT)/deb'
+	$(MAKE) install DESTDIR='$(OUT)/deb/debian/diagpipe' PREFIX=/usr \
 		zshdir=/usr/share/zsh/vendor-completions
-	scripts/deb $(BUILD)/deb $(VERSION) $(BUILD)
+	scripts/deb '$(OUT)/deb' $(VERSION) '$(OUT)'
+	rm -rf '$(OUT)/deb'
 
 clean: ## remove what was built
 	rm -rf $(BUILD) $(TOOLS)
