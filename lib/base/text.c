@@ -49,6 +49,12 @@ void text_add_valid(struct buf *out, struct span text)
 	}
 }
 
+/* Line separators, and what turns the direction of all that follows it on a line. */
+static bool moves_text(uint32_t code)
+{
+	return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
 void text_add_visible(struct buf *out, struct span text)
 {
 	while (text.len) {
@@ -57,7 +63,9 @@ void text_add_visible(struct buf *out, struct span text)
 			break;
 		const struct glyph glyph = text_next(&text);
 
-		if (!text_is_control(glyph.code))
+		if (moves_text(glyph.code))
+			buf_printf(out, "\\u%04x", glyph.code);
+		else if (!text_is_control(glyph.code))
 			buf_add(out, glyph.utf8);
 		else if (glyph.code == '\n')
 			buf_add_string(out, "\\n");

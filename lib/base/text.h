@@ -28,7 +28,7 @@ static inline bool text_is_control(uint32_t code)
 
 /* Adds the text with its bad bytes replaced. */
 void text_add_valid(struct buf *out, struct span text);
-/* The same, with control characters spelt \n, \t, \r or \x1b. */
+/* The same, with control characters spelt \n, \t, \r, \x1b or \u202e. */
 void text_add_visible(struct buf *out, struct span text);
 /*
  * Removes ANSI control sequences and the CRs that end a line, in place. Returns the new length.
