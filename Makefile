@@ -153,4 +153,4 @@ help: ## list these targets
 	run-fuzzers lint install uninstall dist deb clean help
 .DELETE_ON_ERROR:
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(addprefix $(BUILD)/,bin/*.d lib/*/*.d tests/*/*.d))
