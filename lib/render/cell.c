@@ -2,10 +2,15 @@
 
 #include <locale.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <wchar.h>
 
 #include "base/text.h"
 #include "record/plain.h"
+
+enum {
+	UNICODE_SIZE = 0x110000
+};
 
 void cell_add_text(struct buf *out, struct span text)
 {
@@ -97,19 +102,35 @@ static void load_unicode(void)
 	unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
-static size_t take_width(struct span *text)
+static uint8_t ask_width(uint32_t code)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	const uint32_t code = text_next(text).code;
 
-	if (code < 0x80)
-		return 1;
 	pthread_once(&once, load_unicode);
 	const locale_t before = uselocale(unicode);
 	const int width = wcwidth((wchar_t)code);
 
 	uselocale(before);
-	return width < 0 ? 1 : (size_t)width;
+	return width < 0 ? 1 : (uint8_t)width;
+}
+
+static size_t take_width(struct span *text)
+{
+	/* Each width plus one, once it has been asked for. Only the pages touched take memory. */
+	static _Atomic uint8_t known[UNICODE_SIZE];
+
+	if ((uint8_t)*text->ptr < 0x80) {
+		*text = span_after(*text, 1);
+		return 1;
+	}
+	const uint32_t code = text_next(text).code;
+	uint8_t entry = atomic_load_explicit(&known[code], memory_order_relaxed);
+
+	if (entry == 0) {
+		entry = ask_width(code) + 1;
+		atomic_store_explicit(&known[code], entry, memory_order_relaxed);
+	}
+	return entry - 1U;
 }
 
 static bool is_ascii(struct span text)

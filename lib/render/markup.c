@@ -1,5 +1,6 @@
 #include "render/markup.h"
 
+#include "base/simd.h"
 #include "base/text.h"
 #include "render/cell.h"
 
@@ -7,6 +8,12 @@
 static bool take_noncharacter(struct span *text)
 {
 	return span_take(text, "\xef\xbf\xbe") || span_take(text, "\xef\xbf\xbf");
+}
+
+static bool is_plain(simd_bytes bytes)
+{
+	return !simd_bits((bytes == '<') | (bytes == '>') | (bytes == '&') | (bytes == '"') |
+	                  (bytes == (int8_t)'\xef'));
 }
 
 void markup_add(struct buf *out, struct span text)
@@ -19,6 +26,11 @@ void markup_add(struct buf *out, struct span text)
 	};
 	char *to = buf_room(out, text.len * strlen("&quot;"));
 
+	while (text.len >= SIMD_WIDTH && is_plain(simd_load(text.ptr))) {
+		simd_store(to, simd_load(text.ptr));
+		to += SIMD_WIDTH;
+		text = span_after(text, SIMD_WIDTH);
+	}
 	while (text.len) {
 		const char c = *text.ptr;
 
