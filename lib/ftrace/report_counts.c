@@ -2,10 +2,19 @@
 #include <stdlib.h>
 
 #include "ftrace/query.h"
+#include "record/chart.h"
 
 static const struct column columns[] = {
 	{"event", COLUMN_STRING, COLUMN_PLAIN, "the event's name"},
 	{"count", COLUMN_INTEGER, COLUMN_BAR, "how many there are, in all the traces"},
+};
+
+static const struct chart chart = {
+	.kind = CHART_RANKED,
+	.title = "The most frequent events",
+	.x = {.key = "event"},
+	.y = {.label = "Events"},
+	.values = {{"count"}},
 };
 
 struct count {
@@ -87,6 +96,6 @@ static void run(const struct query *query)
 }
 
 const struct trace_report trace_counts_report = {
-	{"counts", "how often each event occurs", COLUMNS(columns)},
+	{"counts", "how often each event occurs", COLUMNS(columns), &chart},
 	run,
 };
