@@ -36,12 +36,14 @@ enum chart_kind {
 	/*
 	 * Upright bars, one for each number in x, ascending, and one called "unknown" for null.
 	 * Records with the same x add up. Each further value is a part of the one before it, and is
-	 * drawn inside it. Hundreds of different x are merged into ranges.
+	 * drawn inside it. Hundreds of different x are merged into ranges. Tables use the same
+	 * words for x, and scale their bars to the largest.
 	 */
 	CHART_HISTOGRAM,
 	/*
 	 * Lines over x, a time: each value holds until its series' next record, or to the last x of
-	 * the chart. A null value is a break. There is a line for each series and value.
+	 * the chart (see sink_set_period). A null value is a break. There is a line for each series
+	 * and value. One with more samples than pixels is drawn as its range and its mean.
 	 */
 	CHART_STEPS,
 	/*
@@ -93,6 +95,8 @@ struct chart {
 		enum chart_unit unit;
 		/* For a histogram: a word for a number, or NULL to print it. */
 		const char *(*name)(double x);
+		/* For a histogram: where a record's range ends, if it has this key. */
+		const char *end_key;
 	} x;
 
 	/* What is measured. */

@@ -15,6 +15,9 @@ struct page {
 	struct header header;
 	ARRAY(char *) notes; /* lines for people; some may come after the last row */
 	size_t row_limit;    /* for markdown: rows after which to stop; 0 is none */
+	struct period {
+		double from, to;
+	} period; /* what a chart over time covers; it may be empty, and may come last */
 	bool no_header;
 	bool colour;
 	unsigned width; /* of the terminal; 0 if the output is not one */

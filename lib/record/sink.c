@@ -241,6 +241,13 @@ void sink_set_columns(struct sink *sink, struct columns columns)
 	sink->stopped |= !check_tags(sink);
 }
 
+/* What --jq lets through may speak for less. */
+void sink_set_period(struct sink *sink, struct period period)
+{
+	if (!sink->settings.jq)
+		sink->settings.page.period = period;
+}
+
 void sink_set_chart(struct sink *sink, const struct chart *chart)
 {
 	sink->settings.page.chart = chart;

@@ -52,6 +52,8 @@ bool sink_commit(struct sink *sink, size_t slot);
 const struct field *sink_tag(const struct sink *sink, const char *key);
 /* A line for people, shown by the formats that are made for them: the window, a total. */
 void sink_note(struct sink *sink, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The time that the records speak for, so that a chart's lines run to its end. */
+void sink_set_period(struct sink *sink, struct period period);
 
 /* The rest only counts before the first record. What they are given must outlive the run. */
 

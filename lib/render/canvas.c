@@ -169,6 +169,39 @@ void grid_close_panel(struct canvas *canvas, const struct grid *grid, size_t ind
 		canvas->y += PANEL_TOP + grid->area.height + grid->below + PANEL_BOTTOM;
 }
 
+struct axis grid_x_axis(struct range range, int width, struct multiple multiple)
+{
+	struct buf label = {0};
+	struct axis axis;
+	int most = 10;
+
+	do {
+		axis = axis_over(range, most, multiple);
+		label.len = 0;
+		axis_add_label(&label, &axis, axis.ticks - 1);
+	} while (axis.ticks * (canvas_width_of(label.len) + 8) > width && --most > 1);
+	buf_free(&label);
+	return axis;
+}
+
+void grid_draw_x_axis(struct canvas *canvas, const struct grid *grid, const struct axis *x,
+                      int left)
+{
+	const int width = grid->area.width - left, bottom = grid->area.height;
+
+	buf_add_string(&canvas->svg, "<path stroke=\"" CANVAS_RULE "\" d=\"");
+	for (int tick = 0; tick < x->ticks; tick++)
+		buf_printf(&canvas->svg, "M%d.5 %dv5",
+		           left + axis_place(x, axis_tick(x, tick), width), bottom);
+	buf_add_string(&canvas->svg, "\"/><g font-size=\"11\"" INK_MUTED INK_MIDDLE ">");
+	for (int tick = 0; tick < x->ticks; tick++) {
+		axis_add_label(&canvas->text, x, tick);
+		canvas_text(canvas, left + axis_place(x, axis_tick(x, tick), width), bottom + 17,
+		            "");
+	}
+	buf_add_string(&canvas->svg, "</g>");
+}
+
 struct axis grid_y_axis(const struct grid *grid, struct range own, struct range all,
                         enum chart_unit unit)
 {

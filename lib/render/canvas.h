@@ -71,6 +71,11 @@ int grid_area_width(int columns);
 void grid_open_panel(struct canvas *canvas, const struct grid *grid, size_t index, struct span name,
                      const struct axis *y);
 void grid_close_panel(struct canvas *canvas, const struct grid *grid, size_t index);
+/* An axis with as many ticks as have room for their labels. */
+struct axis grid_x_axis(struct range range, int width, struct multiple multiple);
+/* Draws it under the panel that is open, from `left` to the right edge. */
+void grid_draw_x_axis(struct canvas *canvas, const struct grid *grid, const struct axis *x,
+                      int left);
 /* Panels share a scale, so that they can be compared, unless that would flatten one. */
 struct axis grid_y_axis(const struct grid *grid, struct range own, struct range all,
                         enum chart_unit unit);

@@ -16,7 +16,7 @@ void figure_open(struct figure *figure, const struct page *page)
 {
 	*figure = (struct figure){page};
 	for (const struct chart *chart = page->chart; chart; chart = chart->next)
-		ARRAY_PUSH(figure->plots, plot_new(chart));
+		ARRAY_PUSH(figure->plots, plot_new(chart, &page->period));
 }
 
 void figure_add(const struct figure *figure, struct fields record)

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "render/cell.h"
 
-struct plot *plot_new(const struct chart *chart)
+struct plot *plot_new(const struct chart *chart, const struct period *period)
 {
 	struct plot *plot = chart->kind == CHART_HISTOGRAM ? histogram_new()
 	                    : chart->kind == CHART_STEPS   ? steps_new()
@@ -11,6 +11,7 @@ struct plot *plot_new(const struct chart *chart)
 	struct span order = span_of(chart->series_order ? chart->series_order : ""), name;
 
 	plot->chart = chart;
+	plot->period = period;
 	while (plot->value_count < CHART_MAX_VALUES && chart->values[plot->value_count].key)
 		plot->value_count++;
 	while (span_next(&order, ',', &name))

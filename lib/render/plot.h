@@ -6,7 +6,7 @@
 #define DIAGPIPE_RENDER_PLOT_H
 
 #include "base/map.h"
-#include "record/record.h"
+#include "record/format.h"
 #include "render/canvas.h"
 
 enum {
@@ -22,6 +22,7 @@ struct plot {
 	/* Frees the struct around the plot. */
 	void (*free)(struct plot *plot);
 
+	const struct period *period; /* the page's */
 	size_t value_count;
 	struct map panels, series;
 	bool drawable;
@@ -33,7 +34,7 @@ struct plot *histogram_new(void);
 struct plot *steps_new(void);
 struct plot *bars_new(void);
 
-struct plot *plot_new(const struct chart *chart);
+struct plot *plot_new(const struct chart *chart, const struct period *period);
 void plot_free(struct plot *plot);
 
 /* NAN unless the key has a number, of a size that sums and scales cannot overflow. */

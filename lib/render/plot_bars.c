@@ -275,6 +275,7 @@ static void draw_panel(const struct scene *scene, const struct bar *bars, size_t
 static void draw_legend(const struct bars *bars, struct canvas *canvas)
 {
 	const struct plot *plot = &bars->plot;
+	const bool has_parts = plot->chart->kind == CHART_STACKED && plot->value_count > 1;
 	bool used[MOST_SERIES] = {0};
 
 	for (size_t i = 0; i < bars->bars.count; i++)
@@ -282,7 +283,7 @@ static void draw_legend(const struct bars *bars, struct canvas *canvas)
 	for (size_t i = 0; i < plot->series.keys.count; i++)
 		if (used[i] && plot->series.keys.items[i].len)
 			canvas_legend_fill(canvas, plot->series.keys.items[i], canvas_colour(i));
-	for (size_t i = 0; plot->chart->kind == CHART_STACKED && i < plot->value_count; i++)
+	for (size_t i = 0; has_parts && i < plot->value_count; i++)
 		canvas_legend_fill(canvas, plot_value_label(plot, i), canvas_colour(i));
 	canvas_legend_end(canvas);
 }

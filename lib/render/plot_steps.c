@@ -12,18 +12,21 @@ enum {
 	MOST_LINES = 768,
 	MOST_SLICES = 32768, /* in all lines */
 	MOST_LINE_SLICES = 4096,
+	MEAN_PIXELS = 3,
 };
 
 struct slice {
 	double start, end; /* of its first and last sample */
 	double last;       /* NAN for a break */
 	struct range values;
+	double known, area; /* between those samples: the time with a value, and value times time */
 };
 
 struct line {
 	size_t panel, series, value;
 	ARRAY(struct slice) slices; /* ascending */
 	struct range values;
+	uint64_t samples;
 };
 
 struct steps {
@@ -42,6 +45,14 @@ static double slice_of(const struct steps *steps, double time)
 
 static void merge(struct slice *into, const struct slice *other)
 {
+	const double between = other->start - into->end;
+
+	if (between > 0 && !isnan(into->last)) {
+		into->known += between;
+		into->area += between * into->last;
+	}
+	into->known += other->known;
+	into->area += other->area;
 	into->start = MIN(into->start, other->start);
 	if (other->end >= into->end) {
 		into->end = other->end;
@@ -104,6 +115,7 @@ static void add_sample(struct steps *steps, struct line *line, double time, doub
 	const size_t at = find_slice(steps, line, number);
 	struct slice slice = {time, time, value, RANGE_EMPTY};
 
+	line->samples++;
 	range_add(&slice.values, value);
 	range_add(&line->values, value);
 	range_add(&steps->times, time);
@@ -194,64 +206,96 @@ static void go_to(struct path *path, int x, int y)
 	path->y = y;
 }
 
-static void add_path(struct buf *svg, const struct line *line, struct box area,
-                     const struct axis *x, const struct axis *y, double end)
+/* Where a panel's lines go. */
+struct frame {
+	struct box area;
+	struct axis x, y;
+	double end; /* the time to which the last values hold */
+};
+
+static int x_of(const struct frame *frame, double time)
+{
+	return axis_place(&frame->x, time, frame->area.width);
+}
+
+static int y_of(const struct frame *frame, double value)
+{
+	return frame->area.height - axis_place(&frame->y, value, frame->area.height);
+}
+
+/* Takes the slices that start in one column of so many pixels, as one. */
+static struct slice take_column(const struct frame *frame, const struct line *line, size_t *next,
+                                int pixels)
 {
 	const struct slice *slices = line->slices.items;
-	struct path path = {svg};
+	struct slice slice = slices[*next];
+	const int column = x_of(frame, slice.start) / pixels;
 
-	for (size_t i = 0; i < line->slices.count;) {
-		struct slice slice = slices[i];
-		const int at = axis_place(x, slice.start, area.width);
-
-		while (++i < line->slices.count && axis_place(x, slices[i].start, area.width) == at)
-			merge(&slice, &slices[i]);
-		if (slice.values.low < slice.values.high || isnan(slice.last)) {
-			const double ends[] = {slice.values.low, slice.values.high};
-
-			for (size_t n = 0; n < COUNT_OF(ends) && ends[0] <= ends[1]; n++)
-				go_to(&path, at, area.height - axis_place(y, ends[n], area.height));
-		}
-		if (isnan(slice.last)) {
-			go_across(&path, axis_place(x, slice.end, area.width));
-			path.down = false;
-		} else {
-			go_to(&path, at, area.height - axis_place(y, slice.last, area.height));
-		}
-	}
-	go_across(&path, axis_place(x, end, area.width));
+	while (++*next < line->slices.count && x_of(frame, slices[*next].start) / pixels == column)
+		merge(&slice, &slices[*next]);
+	return slice;
 }
 
-/* As many ticks as have room for their labels. */
-static struct axis time_axis(const struct steps *steps, int width)
+static void leave_slice(struct path *path, const struct frame *frame, const struct slice *slice,
+                        int at)
 {
-	const struct multiple multiple = multiple_for(steps->plot.chart->x.unit, steps->times);
-	struct buf label = {0};
-	struct axis axis;
-	int most = 10;
-
-	do {
-		axis = axis_over(steps->times, most, multiple);
-		label.len = 0;
-		axis_add_label(&label, &axis, axis.ticks - 1);
-	} while (axis.ticks * (canvas_width_of(label.len) + 8) > width && --most > 1);
-	buf_free(&label);
-	return axis;
+	if (isnan(slice->last)) {
+		go_across(path, x_of(frame, slice->end));
+		path->down = false;
+	} else {
+		go_to(path, at, y_of(frame, slice->last));
+	}
 }
 
-static void draw_time_axis(struct canvas *canvas, struct box area, const struct axis *x)
+static void add_steps(struct path *path, const struct frame *frame, const struct line *line)
 {
-	buf_add_string(&canvas->svg, "<path stroke=\"" CANVAS_RULE "\" d=\"");
-	for (int tick = 0; tick < x->ticks; tick++)
-		buf_printf(&canvas->svg, "M%d.5 %dv5",
-		           axis_place(x, axis_tick(x, tick), area.width), area.height);
-	buf_add_string(&canvas->svg, "\"/><g font-size=\"11\"" INK_MUTED INK_MIDDLE ">");
-	for (int tick = 0; tick < x->ticks; tick++) {
-		axis_add_label(&canvas->text, x, tick);
-		canvas_text(canvas, axis_place(x, axis_tick(x, tick), area.width), area.height + 17,
-		            "");
+	for (size_t next = 0; next < line->slices.count;) {
+		const struct slice slice = take_column(frame, line, &next, 1);
+		const int at = x_of(frame, slice.start);
+
+		if (slice.values.low < slice.values.high ||
+		    (isnan(slice.last) && slice.values.low == slice.values.high)) {
+			go_to(path, at, y_of(frame, slice.values.low));
+			go_to(path, at, y_of(frame, slice.values.high));
+		}
+		leave_slice(path, frame, &slice, at);
 	}
-	buf_add_string(&canvas->svg, "</g>");
+}
+
+/* Where samples are few, this too is the steps. */
+static void add_means(struct path *path, const struct frame *frame, const struct line *line)
+{
+	for (size_t next = 0; next < line->slices.count;) {
+		const struct slice slice = take_column(frame, line, &next, MEAN_PIXELS);
+		const double until =
+			next < line->slices.count ? line->slices.items[next].start : frame->end;
+		const int end = x_of(frame, slice.end);
+
+		if (slice.known > 0)
+			go_to(path, x_of(frame, slice.start),
+			      y_of(frame, slice.area / slice.known));
+		if (slice.known <= 0 || isnan(slice.last) || x_of(frame, until) > end + MEAN_PIXELS)
+			leave_slice(path, frame, &slice, end);
+	}
+}
+
+static void draw_path(struct canvas *canvas, const struct frame *frame, const struct line *line,
+                      size_t stroke, const char *ink,
+                      void (*add)(struct path *, const struct frame *, const struct line *))
+{
+	struct path path = {&canvas->svg};
+
+	buf_printf(path.svg, "<path%s", ink);
+	canvas_add_stroke(path.svg, stroke);
+	buf_add_string(path.svg, " d=\"");
+	add(&path, frame, line);
+	go_across(&path, x_of(frame, frame->end));
+	buf_add_string(path.svg, "\"/>");
+}
+
+static bool is_dense(const struct line *line, int width)
+{
+	return has_values(line) && line->samples > (uint64_t)width;
 }
 
 static void draw_legend(const struct steps *steps, struct canvas *canvas)
@@ -295,7 +339,7 @@ static struct range values_of(const struct steps *steps, size_t panel)
 }
 
 static void draw_lines(const struct steps *steps, struct canvas *canvas, size_t panel,
-                       struct box area, const struct axis *x, const struct axis *y)
+                       const struct frame *frame)
 {
 	size_t count = 0, drawn = 0;
 
@@ -305,21 +349,43 @@ static void draw_lines(const struct steps *steps, struct canvas *canvas, size_t 
 	               "<g fill=\"none\" stroke-linecap=\"round\" stroke-width=\"1.5\">");
 	for (size_t i = 0; i < steps->lines.count; i++) {
 		const struct line *line = &steps->lines.items[i];
+		const size_t stroke = stroke_of(&steps->plot, line);
 
 		if (line->panel != panel || !has_values(line))
 			continue;
-		/* The lowest line is broad and the others are clear, so that both show where they
-		 * agree. */
-		buf_printf(&canvas->svg, "<path%s",
-		           count == 1 ? ""
-		           : drawn++  ? " opacity=\".85\""
-		                      : " stroke-width=\"3\" opacity=\".7\"");
-		canvas_add_stroke(&canvas->svg, stroke_of(&steps->plot, line));
-		buf_add_string(&canvas->svg, " d=\"");
-		add_path(&canvas->svg, line, area, x, y, steps->times.high);
-		buf_add_string(&canvas->svg, "\"/>");
+		const bool dense = is_dense(line, frame->area.width);
+		/* The lowest line is broad, so that two show where they agree. */
+		const char *ink = count == 1 ? ""
+		                  : drawn++  ? " opacity=\".85\""
+		                             : " stroke-width=\"3\" opacity=\".7\"";
+
+		draw_path(canvas, frame, line, stroke, dense ? " opacity=\".3\"" : ink, add_steps);
+		if (dense)
+			draw_path(canvas, frame, line, stroke, "", add_means);
 	}
 	buf_add_string(&canvas->svg, "</g>");
+}
+
+static void explain_dense(const struct steps *steps, struct canvas *canvas, int width)
+{
+	for (size_t i = 0; i < steps->lines.count && canvas->text.len == 0; i++)
+		if (is_dense(&steps->lines.items[i], width))
+			buf_add_string(&canvas->text,
+			               "Where samples are denser than pixels, the pale "
+			               "band is their range and the line their mean.");
+	canvas_paragraph(canvas, INK_MUTED);
+}
+
+static struct range times_of(const struct steps *steps)
+{
+	const struct period period = *steps->plot.period;
+	struct range times = steps->times;
+
+	if (period.from < period.to) {
+		range_add(&times, period.from);
+		range_add(&times, period.to);
+	}
+	return times;
 }
 
 struct named_panel {
@@ -346,8 +412,9 @@ static void draw(struct plot *plot, struct canvas *canvas)
 			panels[count++] = (struct named_panel){plot->panels.keys.items[i], i};
 	qsort(panels, count, sizeof *panels, compare_panels);
 	const int columns = count <= 8 ? 1 : count <= 24 ? 2 : count <= 64 ? 3 : 4;
-	const struct axis x = time_axis(steps, grid_area_width(columns));
-	const struct range all = values_of(steps, MAP_NONE);
+	const struct range times = times_of(steps), all = values_of(steps, MAP_NONE);
+	const struct axis x = grid_x_axis(times, grid_area_width(columns),
+	                                  multiple_for(plot->chart->x.unit, times));
 	const struct grid grid = {
 		.count = count,
 		.columns = columns,
@@ -360,14 +427,16 @@ static void draw(struct plot *plot, struct canvas *canvas)
 		.x_multiple = x.multiple,
 	};
 
+	explain_dense(steps, canvas, grid.area.width);
 	draw_legend(steps, canvas);
 	for (size_t i = 0; i < count; i++) {
 		const struct axis y = grid_y_axis(&grid, values_of(steps, panels[i].number), all,
 		                                  plot->chart->y.unit);
 
 		grid_open_panel(canvas, &grid, i, panels[i].name, &y);
-		draw_time_axis(canvas, grid.area, &x);
-		draw_lines(steps, canvas, panels[i].number, grid.area, &x, &y);
+		grid_draw_x_axis(canvas, &grid, &x, 0);
+		draw_lines(steps, canvas, panels[i].number,
+		           &(struct frame){grid.area, x, y, times.high});
 		grid_close_panel(canvas, &grid, i);
 	}
 }

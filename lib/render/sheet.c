@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "record/chart.h"
 #include "render/cell.h"
 
 enum {
@@ -66,8 +67,9 @@ static void measure(const struct sheet *sheet, struct sheet_column *column,
 	column->whole = MAX(column->whole, whole);
 	column->fraction = MAX(column->fraction, text.len - whole);
 	if (source && source->flags & COLUMN_BAR && value_to_real(cell->value, &number))
-		column->full_bar =
-			fmax(column->full_bar, span_ends(column->name, "pct") ? 100 : fabs(number));
+		column->full_bar = fmax(
+			column->full_bar,
+			span_ends(column->name, "pct") && !sheet->histogram ? 100 : fabs(number));
 }
 
 static void hold(struct sheet *sheet, const struct row *row)
@@ -137,11 +139,9 @@ static void start(struct sheet *sheet, struct buf *out)
 	free(cells);
 }
 
-static void take_row(struct writer *writer, const struct row *row, struct buf *out)
+static void place_row(struct sheet *sheet, const struct row *row, struct buf *out)
 {
-	struct sheet *sheet = CONTAINER_OF(writer, struct sheet, writer);
-
-	if (writer->parallel) {
+	if (sheet->writer.parallel) {
 		sheet->style->row(sheet, row, out);
 	} else if (sheet->limit && sheet->rows == sheet->limit) {
 		sheet->left_out++;
@@ -153,6 +153,41 @@ static void take_row(struct writer *writer, const struct row *row, struct buf *o
 		if (++sheet->rows == MOST_HELD_ROWS || sheet->held_bytes > MOST_HELD_BYTES)
 			start(sheet, out);
 	}
+}
+
+/* What the histogram calls this row's bar, if not by its number. */
+static const char *word_for_x(const struct sheet *sheet, const struct row *row)
+{
+	const struct field *cell = sheet->x_cell == SIZE_MAX ? NULL : row->cells[sheet->x_cell];
+	double x;
+
+	if (!cell)
+		return NULL;
+	if (cell->value.type == VALUE_NULL)
+		return "unknown";
+	return sheet->histogram->x.name && value_to_real(cell->value, &x)
+	               ? sheet->histogram->x.name(x)
+	               : NULL;
+}
+
+static void take_row(struct writer *writer, const struct row *row, struct buf *out)
+{
+	struct sheet *sheet = CONTAINER_OF(writer, struct sheet, writer);
+	const char *word = word_for_x(sheet, row);
+
+	if (!word) {
+		place_row(sheet, row, out);
+		return;
+	}
+	const size_t count = writer->page->header.headings.count;
+	const struct field **cells = NEW(const struct field *, count);
+	/* As digits, it is aligned with the numbers that it stands among. */
+	const struct field named = {.value = value_digits(span_of(word))};
+
+	for (size_t i = 0; i < count; i++)
+		cells[i] = i == sheet->x_cell ? &named : row->cells[i];
+	place_row(sheet, &(struct row){row->record, cells, row->scratch}, out);
+	free(cells);
 }
 
 static void pause_sheet(struct writer *writer, struct buf *out)
@@ -212,9 +247,13 @@ struct writer *sheet_open(struct sheet *sheet, const struct page *page,
 	sheet->writer = (struct writer){page, take_row, pause_sheet, close_sheet};
 	sheet->style = style;
 	sheet->cards = page->report->cards && !chosen;
+	sheet->histogram = page->chart && page->chart->kind == CHART_HISTOGRAM ? page->chart : NULL;
+	sheet->x_cell = SIZE_MAX;
 	for (size_t i = 0; i < header->headings.count; i++) {
 		const struct heading *heading = &header->headings.items[i];
 
+		if (sheet->histogram && span_is(heading->name, sheet->histogram->x.key))
+			sheet->x_cell = i;
 		if (chosen || !heading->column || !(heading->column->flags & COLUMN_DETAIL))
 			add_column(sheet, i, heading);
 	}

@@ -36,6 +36,8 @@ struct sheet {
 	struct writer writer;
 	const struct sheet_style *style;
 	ARRAY(struct sheet_column) columns;
+	const struct chart *histogram; /* the page's chart, if it is one */
+	size_t x_cell;                 /* that of its x; SIZE_MAX if there is none */
 	bool cards;
 	uint64_t limit;    /* rows after which the rest are only counted; 0 is none */
 	uint64_t rows;     /* taken before the writer became parallel */

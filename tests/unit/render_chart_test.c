@@ -98,11 +98,34 @@ static void test_ranges(void)
 {
 	struct sink *sink = open_chart(&format_svg, &charts[CHART_HISTOGRAM]);
 
-	for (int i = 0; i < 1000; i++)
-		rendering_put(sink, "{'x':%d,'a':1}", i * 7 % 1000);
+	for (int i = 0; i < 900; i++)
+		rendering_put(sink, "{'x':%d,'a':1}", i * 7 % 900);
 	const struct span svg = rendering_close();
 
-	CHECK(count_of(svg, " kHz: 10 ns<") == 100 && count_of(svg, ">from 990 kHz: ") == 1);
+	CHECK(count_of(svg, " kHz: 10 ns<") == 90 && count_of(svg, ">from 890 kHz: ") == 1);
+}
+
+/* The area is 852 wide, so that each of four equal ranges has 213. */
+static void test_given_ranges(void)
+{
+	struct chart chart = charts[CHART_HISTOGRAM];
+
+	chart.x.end_key = "to";
+	rendering_put(open_chart(&format_svg, &chart),
+	              "{'x':7,'to':32,'a':1}\n{'x':82,'to':107,'a':1}");
+	const struct span svg = rendering_close();
+
+	CHECK(number_after(svg, BLUE, 0) == 0 && number_after(svg, BLUE, 5) == 3L * 213);
+	CHECK(count_of(svg, ">10<") == 1 && count_of(svg, ">100<") == 1 && !count_of(svg, ">82<"));
+}
+
+static void test_aligned_panels(void)
+{
+	const struct span svg = draw(CHART_HISTOGRAM, "{'panel':'p','x':31,'a':1}\n"
+	                                              "{'panel':'p','x':37,'a':1}\n"
+	                                              "{'panel':'q','x':37,'a':1}\n");
+
+	CHECK(count_of(svg, ">31<") == 2 && count_of(svg, ">37<") == 2);
 }
 
 /* The area is 852 wide and 260 high, so that x = 0, 1, 2... of 4 are 213 apart. */
@@ -112,6 +135,28 @@ static void test_steps(void)
 	                                          "{'x':2,'a':null}\n{'x':4,'a':50}\n");
 
 	CHECK(count_of(svg, "d=\"M0 0h0H213V260H426M639 130h0H852\"") == 1);
+}
+
+static void test_period(void)
+{
+	struct sink *sink = open_chart(&format_svg, &charts[CHART_STEPS]);
+
+	rendering_put(sink, "{'x':1,'a':100}");
+	sink_set_period(sink, (struct period){0, 4});
+	CHECK(count_of(rendering_close(), "d=\"M213 0h0H852\"") == 1);
+}
+
+/* It is at 100 for a quarter of the time, so the mean is 65 of 260 pixels above the axis. */
+static void test_mean(void)
+{
+	struct sink *sink = open_chart(&format_svg, &charts[CHART_STEPS]);
+
+	for (int i = 0; i < 200000; i += 4)
+		rendering_put(sink, "{'x':%d,'a':100}\n{'x':%d,'a':0}", i, i + 1);
+	const struct span svg = rendering_close();
+
+	CHECK(count_of(svg, "their mean") == 1);
+	CHECK(labs(number_after(svg, "<path stroke=\"" BLUE, 1) - (260 - 65)) <= 1);
 }
 
 static void test_peaks(void)
@@ -277,6 +322,10 @@ int main(void)
 	check_run("ticks are round, few, and cover the numbers", test_ticks);
 	check_run("a histogram sorts, adds up and scales its bars", test_histogram);
 	check_run("many different x are merged into even ranges", test_ranges);
+	check_run("ranges that records give lie along an axis with round ticks", test_given_ranges);
+	check_run("panels with much the same x line up", test_aligned_panels);
+	check_run("a line runs over the period that its records speak for", test_period);
+	check_run("a dense line also shows its mean over time", test_mean);
 	check_run("steps hold their value and break at null, in any order", test_steps);
 	check_run("one sample in 200,000 still shows as a peak", test_peaks);
 	check_run("ranked bars add up by name, and say how many there were", test_ranked);
