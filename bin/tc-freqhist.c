@@ -35,6 +35,8 @@ static const struct cli_option options[] = {
 	{0, "group", "NAME=CPUS", "report on these CPUs as one: big=0,3-5 or big=0x39",
          .parse = parse_group},
 	{0, "per-cpu", NULL, "also report on each CPU of a group", .flag = &settings.per_cpu},
+	{0, "per-file", NULL, "report on each FILE as a trace of its own",
+         .flag = &settings.per_file},
 	{0, "from", "S", "start the window at this time, in seconds", .text = &settings.from},
 	{0, "to", "S", "end it at this time", .text = &settings.to},
 	{0, "relative", NULL, "count time from the first event", .flag = &settings.relative},
@@ -49,8 +51,8 @@ static const struct cli_option options[] = {
 };
 
 static const struct report *const reports[] = {
-	&freq_report.report,   &idle_report.report, &summary_report.report,
-	&series_report.report, &load_report.report, &temp_report.report,
+	&freq_report.report, &idle_report.report, &summary_report.report, &series_report.report,
+	&load_report.report, &temp_report.report, &cooling_report.report,
 };
 
 static bool read_file(struct power_run *power, const char *path, unsigned threads)
@@ -83,9 +85,7 @@ int main(int argc, char **argv)
 {
 	static const struct tool tool = {
 		.name = "tc-freqhist",
-		.summary = "Tell from a kernel trace at which frequencies CPUs and devices spent "
-	                   "their "
-			   "time.",
+		.summary = "Show how long CPUs and devices spent at each frequency, from a trace.",
 		.options = OPTIONS(options),
 		.reports = reports,
 		.report_count = COUNT_OF(reports),

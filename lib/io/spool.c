@@ -52,6 +52,13 @@ bool spool_write(int fd, struct span bytes)
 	return file_write(fd, bytes) || report_failure();
 }
 
+bool spool_read(int fd, char *to, size_t count, uint64_t offset)
+{
+	return file_read_at(fd, to, count, offset) == count ||
+	       message_error(NOWHERE, "cannot read back a temporary file: %s; check TMPDIR",
+	                     strerror(errno));
+}
+
 bool spool_fill(struct source *source, struct file_range *range)
 {
 	struct buf chunk = {0};

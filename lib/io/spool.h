@@ -12,6 +12,7 @@ int spool_create(void);
 /* For a library that wants a path: have it open *path, unlink that at once, and free it. */
 int spool_create_named(char **path);
 bool spool_write(int fd, struct span bytes);
+bool spool_read(int fd, char *to, size_t count, uint64_t offset);
 /* Adds what is left of the source to the range's file. If a write fails, closes it and sets -1. */
 bool spool_fill(struct source *source, struct file_range *range);
 /*

@@ -5,9 +5,12 @@
 void actor_add_start(struct actor *actor, int64_t window_length)
 {
 	const int64_t before = window_length - actor->meter.time;
+	const struct meter start = {.time = before, .doubt = before};
 
-	actor->meter.time += before;
-	actor->meter.doubt += before;
+	meter_add(&actor->meter, start, 1);
+	for (size_t source = 0; source < SOURCE_KINDS; source++)
+		if (actor->tracks[source])
+			meter_add(&actor->tracks[source]->unknown, start, 1);
 	if (actor->idle)
 		actor->idle->stays[DEPTH_UNKNOWN].time += before;
 }

@@ -35,20 +35,20 @@ struct meter {
 	int64_t time, active, doubt;
 };
 
-/* What a track gathered at one value. */
-struct tally {
-	struct track *track;
-	int64_t value;
-	uint64_t samples;
-	struct meter spent;
+/* Where the ledger has a track's tallies. */
+struct ledger_links {
+	uint32_t current; /* that of its value, or 0 until it is needed */
+	uint32_t newest, stretch;
 };
 
 struct track {
 	struct actor *actor;
 	enum source_kind source;
-	int64_t value;     /* or UNKNOWN */
-	struct meter mark; /* the actor's, when the value was last charged */
-	size_t tally;      /* the number of the value's tally plus 1, or 0 until it is needed */
+	int64_t value;        /* or UNKNOWN */
+	struct meter mark;    /* the actor's, when the value was last charged */
+	struct meter unknown; /* while it had no value; whole once the model has ended */
+	struct ledger_links links;
+	int64_t lowest, highest; /* of the values with a tally, or UNKNOWN */
 	uint64_t transitions;
 	struct track *next_known; /* in the model's list */
 	bool listed;
@@ -58,11 +58,6 @@ struct track {
 
 	int64_t told, told_time; /* the last change that was passed on */
 	bool untold;             /* it is in the model's list of changes outside the window */
-
-	/* Once the model has ended: the known values, ascending, and the rest of the window. */
-	const struct tally *tallies;
-	size_t tally_count;
-	struct meter unknown;
 };
 
 struct idleness {
@@ -80,7 +75,8 @@ enum __attribute__((packed)) actor_kind {
 	ACTOR_GROUP, /* from --group */
 	ACTOR_MASK,  /* from the thermal events */
 	ACTOR_CPU,
-	ACTOR_DEVICE,
+	ACTOR_DEVICE, /* or a zone */
+	ACTOR_COOLER,
 };
 
 struct actor {
@@ -104,6 +100,7 @@ struct actor {
 	bool scaled;    /* a cpu_frequency event has been applied */
 
 	int32_t zone_id;
+	struct actor *cooled; /* what a cooling device holds back, if its name tells */
 };
 
 /* Runs the meter up to a position. False if it is already past it. */

@@ -1,11 +1,8 @@
 #include "power/backlog.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/message.h"
-#include "io/file.h"
 #include "io/spool.h"
 
 enum {
@@ -46,12 +43,9 @@ size_t backlog_take(struct backlog *backlog, const struct sample **samples)
 		backlog->held.count = 0;
 		return held;
 	}
-	if (file_read_at(backlog->spool, (char *)backlog->loaded, bytes,
-	                 backlog->taken * sizeof(struct sample)) != bytes) {
-		message_error(NOWHERE, "cannot read back a temporary file: %s; check TMPDIR",
-		              strerror(errno));
+	if (!spool_read(backlog->spool, (char *)backlog->loaded, bytes,
+	                backlog->taken * sizeof(struct sample)))
 		return 0;
-	}
 	backlog->taken += LOADED_AT_ONCE;
 	*samples = backlog->loaded;
 	return LOADED_AT_ONCE;

@@ -2,14 +2,16 @@
 
 static uint64_t range_of(const struct track *track)
 {
-	return (uint64_t)(track->tallies[track->tally_count - 1].value - track->tallies[0].value);
+	return (uint64_t)(track->highest - track->lowest);
 }
 
-struct bins bins_of(const struct track *track, uint64_t count)
+struct bins bins_of(const struct ledger *ledger, const struct track *track, uint64_t count)
 {
-	if (track->tally_count == 0)
-		return (struct bins){track};
-	return (struct bins){track, MIN(count, MAX(range_of(track), 1))};
+	struct bins bins = {track, .rest = ledger_read(ledger, track)};
+
+	bins.has_next = tallies_next(&bins.rest, &bins.next);
+	bins.count = bins.has_next ? MIN(count, MAX(range_of(track), 1)) : 0;
+	return bins;
 }
 
 /* The lowest whole value that is not below the exact edge. */
@@ -17,26 +19,20 @@ static int64_t edge(const struct bins *bins, uint64_t number)
 {
 	const uint64_t range = range_of(bins->track), count = bins->count;
 
-	return bins->track->tallies[0].value +
+	return bins->track->lowest +
 	       (int64_t)(range / count * number + (range % count * number + count - 1) / count);
 }
 
 bool bins_next(struct bins *bins, struct bin *bin)
 {
-	const struct track *track = bins->track;
-
 	if (bins->done == bins->count)
 		return false;
 	*bin = (struct bin){.sum.value = edge(bins, bins->done),
 	                    .upper = edge(bins, bins->done + 1)};
 	bins->done++;
-	for (; bins->taken < track->tally_count; bins->taken++) {
-		const struct tally *tally = &track->tallies[bins->taken];
-
-		if (tally->value >= bin->upper && bins->done < bins->count)
-			break;
-		bin->sum.samples += tally->samples;
-		meter_add(&bin->sum.spent, tally->spent, 1);
+	while (bins->has_next && (bins->next.value < bin->upper || bins->done == bins->count)) {
+		tally_add(&bin->sum, &bins->next);
+		bins->has_next = tallies_next(&bins->rest, &bins->next);
 	}
 	return true;
 }

@@ -6,12 +6,14 @@
 #ifndef DIAGPIPE_POWER_BINS_H
 #define DIAGPIPE_POWER_BINS_H
 
-#include "power/actor.h"
+#include "power/ledger.h"
 
 struct bins {
 	const struct track *track;
 	uint64_t count, done;
-	size_t taken; /* tallies */
+	struct tallies rest;
+	struct tally next;
+	bool has_next;
 };
 
 struct bin {
@@ -19,8 +21,8 @@ struct bin {
 	int64_t upper;
 };
 
-struct bins bins_of(const struct track *track, uint64_t count);
-/* Gives the bins in order, the empty ones too. */
+struct bins bins_of(const struct ledger *ledger, const struct track *track, uint64_t count);
+/* Gives the bins in order, the empty ones too. Reading them to their end frees them. */
 bool bins_next(struct bins *bins, struct bin *bin);
 
 #endif

@@ -24,6 +24,8 @@ static struct actor *actor_of(struct roster *roster, const struct sample *sample
 		return roster_mask(roster, name);
 	if (sample->kind == SAMPLE_TEMP)
 		return roster_zone(roster, name, sample->detail);
+	if (sample->kind == SAMPLE_COOLING)
+		return roster_cooler(roster, name);
 	return roster_device(roster, name);
 }
 
@@ -31,8 +33,13 @@ enum survey_result model_survey(struct model *model, struct sample *sample, stru
 {
 	const uint32_t bit = SAMPLE_BIT(sample->kind);
 
-	if (sample->kind == SAMPLE_GAP)
-		return model->window.clock == EVENT_UNTIMED ? SURVEY_DROPPED : SURVEY_TAKEN;
+	if (sample->kind == SAMPLE_GAP) {
+		/* Before the first event there is nothing to forget. */
+		if (model->window.clock == EVENT_UNTIMED)
+			return SURVEY_DROPPED;
+		model->gaps++;
+		return SURVEY_TAKEN;
+	}
 	if (UNLIKELY(model->window.clock == EVENT_UNTIMED))
 		window_begin(&model->window, model->options, sample);
 	if (UNLIKELY(sample->clock != model->window.clock)) {
@@ -76,6 +83,8 @@ static struct track *track_of(struct model *model, struct actor *actor, enum sou
 			.actor = actor,
 			.source = source,
 			.value = UNKNOWN,
+			.lowest = UNKNOWN,
+			.highest = UNKNOWN,
 			.clock_rate = UNKNOWN,
 			.told = UNKNOWN,
 			.told_time = UNKNOWN,
@@ -129,7 +138,7 @@ static void change_value(struct model *model, struct track *track, int64_t value
 		ledger_charge(&model->ledger, track);
 	track->transitions += at->inside && track->value != UNKNOWN && value != UNKNOWN;
 	track->value = value;
-	track->tally = 0;
+	track->links.current = 0;
 	if (value != UNKNOWN && !track->listed) {
 		track->listed = true;
 		track->next_known = model->known;
@@ -204,7 +213,6 @@ static void apply_gap(struct model *model, const struct sample *gap)
 	const struct moment last_seen =
 		gap->value == UNKNOWN ? now : moment_at(model, MIN(gap->value, now.time));
 
-	model->gaps++;
 	tell_carried(model, now.time);
 	if (gap->subject < POWER_MAX_CPUS)
 		forget_depth(roster_find_cpu(&model->roster, gap->subject), &last_seen);
@@ -235,7 +243,8 @@ static void apply_clock(struct model *model, struct actor *clock, const struct s
 static void apply_cpufreq(struct model *model, struct actor *cpu, const struct sample *sample,
                           const struct moment *at)
 {
-	/* A reading can race with a real change, and intel_pstate's sample is only an average. */
+	/* A reading can race with a real change, and a pstate driver's sample is only an average.
+	 */
 	if (sample->kind == SAMPLE_READING &&
 	    track_of(model, cpu, SOURCE_CPUFREQ)->value != UNKNOWN)
 		return;
@@ -249,15 +258,9 @@ static void apply_to_actor(struct model *model, struct actor *actor, const struc
                            const struct moment *at)
 {
 	static const enum source_kind sources[] = {
-		[SAMPLE_LIMIT] = SOURCE_LIMIT,
-		[SAMPLE_CPU_COOLING] = SOURCE_COOLING,
-		[SAMPLE_MASK_IN] = SOURCE_IN,
-		[SAMPLE_DEVICE_IN] = SOURCE_IN,
-		[SAMPLE_DEVFREQ] = SOURCE_DEVFREQ,
-		[SAMPLE_DEVICE_COOLING] = SOURCE_COOLING,
-		[SAMPLE_DEVFREQ_POLL] = SOURCE_DEVFREQ,
-		[SAMPLE_GPU] = SOURCE_GPU,
-		[SAMPLE_TEMP] = SOURCE_TEMP,
+		[SAMPLE_MASK_IN] = SOURCE_IN,      [SAMPLE_DEVICE_IN] = SOURCE_IN,
+		[SAMPLE_DEVFREQ] = SOURCE_DEVFREQ, [SAMPLE_DEVFREQ_POLL] = SOURCE_DEVFREQ,
+		[SAMPLE_GPU] = SOURCE_GPU,         [SAMPLE_TEMP] = SOURCE_TEMP,
 	};
 
 	switch (sample->kind) {
@@ -274,8 +277,12 @@ static void apply_to_actor(struct model *model, struct actor *actor, const struc
 		apply_cpufreq(model, actor, sample, at);
 		break;
 	case SAMPLE_LIMIT:
-	case SAMPLE_CPU_COOLING:
-		set_policy(model, actor, sources[sample->kind], sample->value, at);
+		set_policy(model, actor, SOURCE_LIMIT, sample->value, at);
+		break;
+	case SAMPLE_COOLING:
+		set_value(model, actor, SOURCE_COOLING, sample->value, at);
+		if (actor->cooled)
+			set_policy(model, actor->cooled, SOURCE_COOLING, sample->value, at);
 		break;
 	case SAMPLE_MASK_OUT:
 	case SAMPLE_DEVICE_OUT:
@@ -339,9 +346,6 @@ static void end_actor(struct model *model, struct actor *actor, int64_t position
 		if (actor->tracks[source] && model->totals)
 			ledger_charge(&model->ledger, actor->tracks[source]);
 	actor_add_start(actor, model->window.length);
-	for (size_t source = 0; source < SOURCE_KINDS; source++)
-		if (actor->tracks[source])
-			actor->tracks[source]->unknown = actor->meter;
 }
 
 void model_end(struct model *model)
@@ -351,7 +355,6 @@ void model_end(struct model *model)
 
 	for (size_t i = 0; i < model->roster.actors.count; i++)
 		end_actor(model, model->roster.actors.items[i], position);
-	ledger_close(&model->ledger);
 	roster_sort(&model->roster);
 }
 

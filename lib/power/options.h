@@ -26,7 +26,7 @@ struct power_options {
 	const char *from, *to;         /* numbers, or NULL; the trace's clock gives their unit */
 	struct regex *clocks;          /* NULL: no clock is wanted */
 	uint64_t bins;                 /* 0: a row for each value */
-	bool relative, markers, per_cpu;
+	bool relative, markers, per_cpu, per_file;
 	bool by_switch; /* sched_switch, and not cpu_idle, tells when a CPU is active */
 };
 

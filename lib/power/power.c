@@ -7,6 +7,10 @@
 #include "power/remarks.h"
 #include "power/sampler.h"
 
+enum {
+	SHORT_PAUSE_NS = 1000 * 1000 * 1000
+};
+
 struct power_run {
 	struct trace_consumer consumer;
 	const struct power_report *report;
@@ -15,10 +19,12 @@ struct power_run {
 	struct sampler *samplers[WORK_SLOTS];
 
 	const char *input;
+	size_t input_number; /* from 1 */
 	struct last_events last_events;
 	struct map tag_sets;
+	struct buf tag_key;
 	ARRAY(struct tagged_trace *) traces;
-	struct model *surveyed, *applied; /* those of the latest tags at each stage */
+	struct tagged_trace *surveyed, *applied; /* those of the latest tags at each stage */
 
 	struct backlog backlog;
 	uint64_t held; /* without ticks and tags, whose number depends on where blocks end */
@@ -41,9 +47,9 @@ static void take_event(struct trace_consumer *consumer, size_t slot, struct even
 static void apply(struct power_run *run, const struct sample *sample)
 {
 	if (sample->kind == SAMPLE_TAGS)
-		run->applied = &run->traces.items[sample->subject]->model;
+		run->applied = run->traces.items[sample->subject];
 	else
-		model_apply(run->applied, sample);
+		model_apply(&run->applied->model, sample);
 }
 
 /* Applies the backlog. From here on, samples are applied as they come. */
@@ -66,14 +72,17 @@ static void add_trace(struct power_run *run, struct span tags)
 	struct tagged_trace *trace = NEW(struct tagged_trace, 1);
 
 	trace->rows = &run->rows;
-	rows_set_tags(trace, tags);
+	rows_set_tags(trace, run->options->per_file ? run->input : NULL, tags);
 	model_init(&trace->model, run->options, &run->report->observer, run->report->totals);
 	ARRAY_PUSH(run->traces, trace);
 }
 
 static bool survey_tags(struct power_run *run, struct sample *sample, struct span tags)
 {
-	const size_t number = map_add(&run->tag_sets, tags);
+	run->tag_key.len = 0;
+	buf_add(&run->tag_key, tags);
+	buf_add_string(&run->tag_key, run->options->per_file ? run->input : "");
+	const size_t number = map_add(&run->tag_sets, buf_span(&run->tag_key));
 
 	if (number == POWER_MAX_TRACES) {
 		run->rows.stopped = true;
@@ -89,7 +98,7 @@ static bool survey_tags(struct power_run *run, struct sample *sample, struct spa
 		run->started = false;
 		run->held = 0;
 	}
-	run->surveyed = &run->traces.items[number]->model;
+	run->surveyed = run->traces.items[number];
 	sample->subject = (uint32_t)number;
 	return true;
 }
@@ -98,7 +107,7 @@ static bool survey(struct power_run *run, struct sample *sample, struct span nam
 {
 	if (sample->kind == SAMPLE_TAGS)
 		return survey_tags(run, sample, name);
-	const enum survey_result result = model_survey(run->surveyed, sample, name);
+	const enum survey_result result = model_survey(&run->surveyed->model, sample, name);
 
 	if (result == SURVEY_BAD_MASK)
 		message_skip(IN_FILE(run->input), "a thermal event's `cpus` is no mask of CPUs",
@@ -114,6 +123,38 @@ static void hold(struct power_run *run, const struct sample *sample)
 		start(run);
 }
 
+static void pass_on(struct power_run *run, const struct sample *sample)
+{
+	if (run->started)
+		apply(run, sample);
+	else
+		hold(run, sample);
+}
+
+/*
+ * Files may be pieces of one recording. One that starts after a pause longer than all before it is
+ * not, and no state may be carried across.
+ */
+static void follow_input(struct power_run *run, int64_t time)
+{
+	struct tagged_trace *trace = run->surveyed;
+
+	if (trace->input == 0) {
+		trace->earliest = trace->latest = time;
+	} else if (trace->input != run->input_number &&
+	           time - trace->latest > MAX(trace->latest - trace->earliest, SHORT_PAUSE_NS)) {
+		message_warn(IN_FILE(run->input),
+		             "this starts long after the input before it, and the "
+		             "time between is unknown; to keep them apart, use --per-file");
+		pass_on(run, &(struct sample){.kind = SAMPLE_GAP,
+		                              .subject = POWER_MAX_CPUS,
+		                              .value = UNKNOWN});
+	}
+	trace->input = run->input_number;
+	trace->earliest = MIN(trace->earliest, time);
+	trace->latest = MAX(trace->latest, time);
+}
+
 static void take_samples(struct power_run *run, struct sampler *sampler)
 {
 	sampler_finish(sampler, &run->last_events);
@@ -126,11 +167,11 @@ static void take_samples(struct power_run *run, struct sampler *sampler)
 
 		if (!survey(run, sample, sampler_name(sampler, sample)))
 			continue;
-		if (run->started)
-			apply(run, sample);
-		else
-			hold(run, sample);
+		if (sample->kind == SAMPLE_TICK)
+			follow_input(run, sample->time);
+		pass_on(run, sample);
 	}
+	run->rows.stopped |= run->applied && run->applied->model.ledger.spool_failed;
 	sampler_clear(sampler);
 }
 
@@ -186,6 +227,9 @@ struct power_run *power_run_new(const struct power_report *report,
 struct trace_consumer *power_run_consumer(struct power_run *run, const char *name)
 {
 	run->input = name;
+	run->input_number++;
+	if (run->options->per_file)
+		run->last_events.times.count = 0;
 	return &run->consumer;
 }
 
@@ -201,7 +245,11 @@ static void report_traces(struct power_run *run)
 			continue;
 		usable = trace;
 		model_end(model);
+		if (model->ledger.spool_failed)
+			return;
 		remark_on_trace(trace, run->report);
+		if (run->traces.count == 1)
+			rows_set_period(trace);
 		if (run->report->totals && model->window.first != UNKNOWN)
 			run->report->totals(model);
 	}
@@ -227,5 +275,6 @@ void power_run_end(struct power_run *run)
 	free(run->traces.items);
 	free(run->last_events.times.items);
 	map_free(&run->tag_sets);
+	buf_free(&run->tag_key);
 	free(run);
 }

@@ -6,7 +6,7 @@
  * The backlog lets the survey run ahead. It holds the whole trace where that is needed, for
  * --markers and normalised load. Otherwise it holds the start, in which the thermal masks are
  * looked for, and later samples go straight to the model. All input is one stream, in which each
- * set of tags is a trace of its own.
+ * set of tags, and with --per-file each input, is a trace of its own.
  */
 #ifndef DIAGPIPE_POWER_POWER_H
 #define DIAGPIPE_POWER_POWER_H

@@ -6,8 +6,7 @@
 #include "record/json_write.h"
 
 enum {
-	/* A CPU that is elsewhere for more than this share of the window has a policy of its own.
-	 */
+	/* A CPU that is elsewhere for more of the window than this has a policy of its own. */
 	STRAY_PCT = 10
 };
 
@@ -63,50 +62,63 @@ static void note_window(const struct tagged_trace *trace)
 }
 
 /* How much longer the CPU was at its frequencies than the group was at the same ones. */
-static int64_t time_astray(const struct track *cpu, const struct track *group)
+static int64_t time_astray(const struct ledger *ledger, const struct track *cpu,
+                           const struct track *group)
 {
+	struct tallies own = ledger_read(ledger, cpu), shared = ledger_read(ledger, group);
+	struct tally mine, ours = {UNKNOWN};
 	int64_t astray = -group->unknown.time;
-	size_t at = 0;
 
-	for (size_t i = 0; i < cpu->tally_count; i++) {
-		const struct tally *own = &cpu->tallies[i];
-		int64_t shared = 0;
-
-		while (at < group->tally_count && group->tallies[at].value < own->value)
-			at++;
-		if (at < group->tally_count && group->tallies[at].value == own->value)
-			shared = group->tallies[at].spent.time;
-		astray += MAX(own->spent.time - shared, 0);
+	while (tallies_next(&own, &mine)) {
+		while (ours.value < mine.value && tallies_next(&shared, &ours))
+			continue;
+		astray +=
+			MAX(mine.spent.time - (ours.value == mine.value ? ours.spent.time : 0), 0);
 	}
+	while (tallies_next(&shared, &ours))
+		continue;
 	return astray;
 }
 
 static void check_group(const struct model *model, const struct group_option *given,
                         const struct actor *group)
 {
+	const struct track *track = group->tracks[SOURCE_CPUFREQ];
+	const struct actor *stray = NULL;
 	bool heard = group->kinds;
 
-	for (size_t id = 0; id < model->roster.cpus.count; id++) {
+	for (size_t id = 0; id < model->roster.cpus.count && !stray; id++) {
 		const struct actor *cpu = model->roster.cpus.items[id];
 
 		if (!id_set_has(&given->cpus, (int64_t)id))
 			continue;
 		heard |= cpu->kinds != 0;
-		if (group->leader && group->tracks[SOURCE_CPUFREQ] && cpu->tracks[SOURCE_CPUFREQ] &&
-		    time_astray(cpu->tracks[SOURCE_CPUFREQ], group->tracks[SOURCE_CPUFREQ]) >
-		            model->window.length / (100 / STRAY_PCT)) {
-			message_warn(NOWHERE,
-			             "group '%s' takes the frequency of %s, but %s ran at others; "
-			             "check --group, or see each CPU with --per-cpu",
-			             group->name.ptr, group->leader->name.ptr, cpu->name.ptr);
-			return;
-		}
+		if (group->leader && track &&
+		    time_astray(&model->ledger, cpu->tracks[SOURCE_CPUFREQ], track) >
+		            model->window.length / (100 / STRAY_PCT))
+			stray = cpu;
 	}
+	if (stray)
+		message_warn(NOWHERE,
+		             "group '%s' takes the frequency of %s, but %s ran at others; "
+		             "check --group, or see each CPU with --per-cpu",
+		             group->name.ptr, group->leader->name.ptr, stray->name.ptr);
 	if (!heard && (model->kinds & (SAMPLES_ACTIVITY | SAMPLES_CPUFREQ | SAMPLES_MASK)))
 		message_warn(NOWHERE,
 		             "--group: no event is about the CPUs of '%s'; "
 		             "run without --group to see the trace's own",
 		             group->name.ptr);
+}
+
+/* Without this, CPUs that were held back would look as if they had not been. */
+static void check_cooler(const struct model *model, const struct actor *cooler)
+{
+	const struct track *states = cooler->tracks[SOURCE_COOLING];
+
+	if (cooler->kind == ACTOR_COOLER && span_starts(cooler->name, "thermal-cpufreq-") &&
+	    states && states->highest > 0 && !(model->kinds & SAMPLE_BIT(SAMPLE_MASK_OUT)))
+		message_warn(NOWHERE, "%s held CPUs back, but does not say which; see -r cooling",
+		             cooler->name.ptr);
 }
 
 static void check_top(const struct model *model, const struct top_option *top)
@@ -144,7 +156,7 @@ static void warn_of_doubts(const struct model *model, const struct power_report 
 	if (model->backward && !report->observer.sample)
 		message_warn(NOWHERE,
 		             "time goes back at %" PRIu64 " event%s, first to %s, and those add no "
-		             "time; to keep several traces apart, give each a --tag in tc-parse",
+		             "time; to keep traces apart, use --per-file, or a --tag in tc-parse",
 		             model->backward, plural(model->backward),
 		             time_text(window, model->first_backward).text);
 	if (model->foreign)
@@ -170,6 +182,8 @@ void remark_on_trace(const struct tagged_trace *trace, const struct power_report
 		check_group(model, &options->groups.items[i], model->roster.actors.items[i]);
 	for (size_t i = 0; i < options->tops.count; i++)
 		check_top(model, &options->tops.items[i]);
+	for (size_t i = 0; (report->uses & SAMPLES_CAP) && i < model->roster.actors.count; i++)
+		check_cooler(model, model->roster.actors.items[i]);
 }
 
 static const char *why_no_frequency(const struct power_options *options, uint32_t seen)
@@ -192,9 +206,13 @@ static const char *why_no_events(const struct power_report *report,
 		return why_no_frequency(options, seen);
 	if (report->needs == SAMPLES_LOAD)
 		return "no load events; enable thermal:thermal_power_cpu_get_power, "
-		       "thermal:thermal_power_devfreq_get_power or devfreq:devfreq_monitor. The "
-		       "first "
-		       "two need the power_allocator governor, and current kernels log no CPU load";
+		       "thermal:thermal_power_devfreq_get_power or devfreq:devfreq_monitor. "
+		       "The first two need the power_allocator governor, and current kernels log "
+		       "no "
+		       "CPU load";
+	if (report->needs == SAMPLE_BIT(SAMPLE_COOLING))
+		return "no cooling events; enable thermal:cdev_update (trace-cmd record -e "
+		       "cdev_update)";
 	if (report->needs != SAMPLES_ACTIVITY)
 		return "no temperature events; enable thermal:thermal_temperature "
 		       "(trace-cmd record -e thermal_temperature)";
@@ -203,8 +221,7 @@ static const char *why_no_events(const struct power_report *report,
 		       "(trace-cmd record -e sched_switch)";
 	if (seen & SAMPLE_BIT(SAMPLE_SWITCH))
 		return "no cpu_idle events; enable power:cpu_idle (trace-cmd record -e cpu_idle), "
-		       "or "
-		       "use --activity sched_switch";
+		       "or use --activity sched_switch";
 	return "no cpu_idle events; enable power:cpu_idle (trace-cmd record -e cpu_idle)";
 }
 

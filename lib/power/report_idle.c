@@ -6,7 +6,7 @@ static const struct column columns[] = {
          "the idle state, from 0; -1 is running; null for the time when it is unknown"},
 	{"entries", COLUMN_INTEGER, COLUMN_PLAIN, "how often it was entered in the window"},
 	{"time_ns", COLUMN_INTEGER, COLUMN_PLAIN, "time in it"},
-	{"pct", COLUMN_NUMBER, COLUMN_BAR, "that time as a share of the window"},
+	COLUMN_PCT,
 };
 
 static const char *name_state(double state)
@@ -33,8 +33,7 @@ static void put_stay(const struct model *model, const struct actor *actor, struc
 	record_put(record, "actor", value_text(actor->name));
 	record_put(record, "state", state);
 	record_put(record, "entries", value_uint(stay.entries));
-	record_put(record, "time_ns", window_ns(&model->window, stay.time));
-	record_put(record, "pct", window_pct(&model->window, stay.time));
+	rows_put_time(model, record, stay.time);
 	rows_put(model, record);
 }
 

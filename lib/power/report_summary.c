@@ -10,7 +10,7 @@ static const struct column columns[] = {
 	{"mean_khz", COLUMN_NUMBER, COLUMN_PLAIN, "the mean over the time when it is known"},
 	{"std_khz", COLUMN_NUMBER, COLUMN_DETAIL, "the standard deviation over that time"},
 	{"active_mean_khz", COLUMN_NUMBER, COLUMN_DETAIL, "the mean over the active part of it"},
-	{"samples", COLUMN_INTEGER, COLUMN_PLAIN, "events in the window that gave a frequency"},
+	{"samples", COLUMN_INTEGER, COLUMN_DETAIL, "events in the window that gave a frequency"},
 	{"sample_mean_khz", COLUMN_NUMBER, COLUMN_DETAIL, "their mean"},
 	{"sample_std_khz", COLUMN_NUMBER, COLUMN_DETAIL, "their standard deviation, by n - 1"},
 	{"min_khz", COLUMN_NUMBER, COLUMN_PLAIN, "the lowest frequency"},
@@ -24,6 +24,7 @@ static const struct column columns[] = {
 	{"capped_pct", COLUMN_NUMBER, COLUMN_PLAIN, "that time as a share of the window"},
 	{"limited_ns", COLUMN_INTEGER, COLUMN_DETAIL,
          "time when the policy's limit was below its highest in the window, for any reason"},
+	{"limited_pct", COLUMN_NUMBER, COLUMN_PLAIN, "that time as a share of the window"},
 };
 
 static const struct chart capped_chart = {
@@ -43,109 +44,86 @@ static const struct chart chart = {
 	.next = &capped_chart,
 };
 
-/* In kHz; NAN where there is too little to tell. */
+/* In kHz, by Welford's method. */
 struct spread {
 	double weight, mean, squares; /* of the distances from the mean */
 };
 
-static double by_time(const struct tally *tally)
+static void spread_add(struct spread *spread, int64_t hz, double weight)
 {
-	return (double)tally->spent.time;
+	const double khz = (double)hz / 1000, distance = khz - spread->mean;
+
+	if (weight <= 0)
+		return;
+	spread->weight += weight;
+	spread->mean += distance * (weight / spread->weight);
+	spread->squares += weight * distance * (khz - spread->mean);
 }
 
-static double by_active_time(const struct tally *tally)
+static struct value mean(struct spread spread)
 {
-	return (double)tally->spent.active;
-}
-
-static double by_samples(const struct tally *tally)
-{
-	return (double)tally->samples;
-}
-
-static struct spread spread_of(const struct track *track, double (*weigh)(const struct tally *))
-{
-	struct spread spread = {0};
-	double sum = 0;
-
-	for (size_t i = 0; i < track->tally_count; i++) {
-		spread.weight += weigh(&track->tallies[i]);
-		sum += weigh(&track->tallies[i]) * (double)track->tallies[i].value / 1000;
-	}
-	if (spread.weight == 0)
-		return (struct spread){0, NAN, NAN};
-	spread.mean = sum / spread.weight;
-	for (size_t i = 0; i < track->tally_count; i++) {
-		const double distance = (double)track->tallies[i].value / 1000 - spread.mean;
-
-		spread.squares += weigh(&track->tallies[i]) * distance * distance;
-	}
-	return spread;
-}
-
-static struct value khz(double value)
-{
-	return value_rounded(value, 3);
+	return value_if(spread.weight > 0, value_rounded(spread.mean, 3));
 }
 
 static struct value deviation(double squares, double weight)
 {
-	return weight > 0 ? khz(sqrt(squares / weight)) : value_null();
+	return weight > 0 ? value_rounded(sqrt(fmax(squares, 0) / weight), 3) : value_null();
 }
 
-static int64_t highest(const struct track *track)
+/* Adds the time at values from `low` up to, but not at, `high`, or nulls if none is known. */
+static void put_time_between(const struct model *model, struct record *record, const char *ns_key,
+                             const char *pct_key, const struct track *track, int64_t low,
+                             int64_t high)
 {
-	return track && track->tally_count ? track->tallies[track->tally_count - 1].value : UNKNOWN;
-}
-
-/* The time at values from `low` up to, but not at, `high`. */
-static int64_t time_between(const struct track *track, int64_t low, int64_t high)
-{
+	const bool known = track && track->highest != UNKNOWN;
+	struct tallies tallies = ledger_read(&model->ledger, track);
 	int64_t time = 0;
 
-	for (size_t i = 0; track && i < track->tally_count; i++)
-		if (track->tallies[i].value >= low && track->tallies[i].value < high)
-			time += track->tallies[i].spent.time;
-	return time;
+	for (struct tally tally; tallies_next(&tallies, &tally);)
+		time += tally.value >= low && tally.value < high ? tally.spent.time : 0;
+	record_put(record, ns_key, value_if(known, window_ns(&model->window, time)));
+	record_put(record, pct_key, value_if(known, window_pct(&model->window, time)));
 }
 
-static void put_caps(struct record *record, const struct window *window, const struct actor *actor)
+static void put_frequencies(const struct model *model, struct record *record,
+                            const struct track *track)
 {
-	const struct track *cooling = actor->tracks[SOURCE_COOLING];
-	const struct track *limit = actor->tracks[SOURCE_LIMIT];
-	const int64_t capped = time_between(cooling, 1, INT64_MAX);
-	const int64_t limited = time_between(limit, 0, highest(limit));
-	const bool cooled = highest(cooling) != UNKNOWN;
+	struct tallies tallies = ledger_read(&model->ledger, track);
+	struct spread timed = {0}, active = {0}, sampled = {0};
 
-	record_put(record, "capped_ns", value_if(cooled, window_ns(window, capped)));
-	record_put(record, "capped_pct", value_if(cooled, window_pct(window, capped)));
-	record_put(record, "limited_ns",
-	           value_if(highest(limit) != UNKNOWN, window_ns(window, limited)));
+	for (struct tally tally; tallies_next(&tallies, &tally);) {
+		spread_add(&timed, tally.value, (double)tally.spent.time);
+		spread_add(&active, tally.value, (double)tally.spent.active);
+		spread_add(&sampled, tally.value, (double)tally.samples);
+	}
+	record_put(record, "mean_khz", mean(timed));
+	record_put(record, "std_khz", deviation(timed.squares, timed.weight));
+	record_put(record, "active_mean_khz", mean(active));
+	record_put(record, "samples", value_uint((uint64_t)sampled.weight));
+	record_put(record, "sample_mean_khz", mean(sampled));
+	record_put(record, "sample_std_khz", deviation(sampled.squares, sampled.weight - 1));
+	record_put(record, "min_khz", rows_thousands(track->lowest));
+	record_put(record, "max_khz", rows_thousands(track->highest));
+	record_put(record, "transitions", value_uint(track->transitions));
 }
 
 static void put_track(const struct model *model, const struct track *track)
 {
 	const struct window *window = &model->window;
-	const struct spread timed = spread_of(track, by_time),
-			    sampled = spread_of(track, by_samples);
+	const struct actor *actor = track->actor;
+	const struct track *limit = actor->tracks[SOURCE_LIMIT];
 	struct record *record = rows_track_record(model, track);
 
 	record_put(record, "first_ts", window_ts(window, window->first));
 	record_put(record, "last_ts", window_ts(window, window->last));
 	record_put(record, "window_ns", window_ns(window, window->length));
 	record_put(record, "unknown_ns", window_ns(window, track->unknown.time));
-	record_put(record, "mean_khz", khz(timed.mean));
-	record_put(record, "std_khz", deviation(timed.squares, timed.weight));
-	record_put(record, "active_mean_khz", khz(spread_of(track, by_active_time).mean));
-	record_put(record, "samples", value_uint((uint64_t)sampled.weight));
-	record_put(record, "sample_mean_khz", khz(sampled.mean));
-	record_put(record, "sample_std_khz", deviation(sampled.squares, sampled.weight - 1));
-	record_put(record, "min_khz",
-	           rows_thousands(track->tally_count ? track->tallies[0].value : UNKNOWN));
-	record_put(record, "max_khz", rows_thousands(highest(track)));
-	record_put(record, "transitions", value_uint(track->transitions));
-	rows_put_active(model, record, track->actor, track->actor->meter.active);
-	put_caps(record, window, track->actor);
+	put_frequencies(model, record, track);
+	rows_put_active(model, record, actor, actor->meter.active);
+	put_time_between(model, record, "capped_ns", "capped_pct", actor->tracks[SOURCE_COOLING], 1,
+	                 INT64_MAX);
+	put_time_between(model, record, "limited_ns", "limited_pct", limit, 0,
+	                 limit ? limit->highest : 0);
 	rows_put(model, record);
 }
 

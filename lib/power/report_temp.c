@@ -22,14 +22,17 @@ static const struct column bin_columns[] = {
 	{"temp_to_c", COLUMN_NUMBER, COLUMN_PLAIN, "its upper edge"},
 	{"samples", COLUMN_INTEGER, COLUMN_PLAIN, "samples in the bin"},
 	{"time_ns", COLUMN_INTEGER, COLUMN_PLAIN, "time from each of them to the zone's next"},
-	{"pct", COLUMN_NUMBER, COLUMN_BAR, "that time as a share of the window"},
+	COLUMN_PCT,
 };
 
 static const struct chart bin_chart = {
 	.kind = CHART_HISTOGRAM,
 	.title = "Time at each temperature",
 	.panel = "zone",
-	.x = {.key = "temp_c", .label = "Temperature", .unit = UNIT_CELSIUS},
+	.x = {.key = "temp_c",
+              .label = "Temperature",
+              .unit = UNIT_CELSIUS,
+              .end_key = "temp_to_c"},
 	.y = {.label = "Share of the window", .unit = UNIT_PERCENT},
 	.values = {{"pct"}},
 };
@@ -47,7 +50,7 @@ static void put_sample(const struct model *model, const struct actor *zone,
 
 static void put_zone(const struct model *model, const struct track *track)
 {
-	struct bins bins = bins_of(track, model->options->bins);
+	struct bins bins = bins_of(&model->ledger, track, model->options->bins);
 	struct bin bin;
 
 	while (bins_next(&bins, &bin)) {
@@ -57,8 +60,7 @@ static void put_zone(const struct model *model, const struct track *track)
 		record_put(record, "temp_c", rows_thousands(bin.sum.value));
 		record_put(record, "temp_to_c", rows_thousands(bin.upper));
 		record_put(record, "samples", value_uint(bin.sum.samples));
-		record_put(record, "time_ns", window_ns(&model->window, bin.sum.spent.time));
-		record_put(record, "pct", window_pct(&model->window, bin.sum.spent.time));
+		rows_put_time(model, record, bin.sum.spent.time);
 		rows_put(model, record);
 	}
 }

@@ -169,6 +169,30 @@ struct actor *roster_device(struct roster *roster, struct span name)
 	return *place;
 }
 
+/* Older kernels call a CPU cooling device thermal-cpufreq-0, which does not name its CPUs. */
+static struct actor *cooled_by(struct roster *roster, struct span type)
+{
+	uint64_t cpu;
+
+	if (span_take(&type, "devfreq-"))
+		return type.len ? roster_device(roster, type) : NULL;
+	if (span_take(&type, "cpufreq-cpu") && number_parse_uint(type, &cpu) &&
+	    cpu < POWER_MAX_CPUS)
+		return roster_cpu(roster, (uint32_t)cpu);
+	return NULL;
+}
+
+struct actor *roster_cooler(struct roster *roster, struct span type)
+{
+	struct actor **place = index_place(&roster->coolers, type);
+
+	if (!*place) {
+		*place = add_actor(roster, ACTOR_COOLER, type);
+		(*place)->cooled = cooled_by(roster, type);
+	}
+	return *place;
+}
+
 static struct actor *named_zone(struct roster *roster, struct span name, int32_t id)
 {
 	struct actor **place = index_place(&roster->zones, name);
@@ -212,7 +236,7 @@ static int in_report_order(const void *a, const void *b)
 	const struct actor *left = *(struct actor *const *)a, *right = *(struct actor *const *)b;
 	int order = (int)left->kind - (int)right->kind;
 
-	if (order == 0 && left->kind == ACTOR_DEVICE)
+	if (order == 0 && left->kind >= ACTOR_DEVICE)
 		order = span_compare(left->name, right->name);
 	else if (order == 0 && left->kind != ACTOR_GROUP)
 		order = (int)left->first_cpu - (int)right->first_cpu;
@@ -238,5 +262,6 @@ void roster_free(struct roster *roster)
 	index_free(&roster->masks);
 	index_free(&roster->devices);
 	index_free(&roster->zones);
+	index_free(&roster->coolers);
 	arena_free(&roster->arena);
 }

@@ -20,7 +20,7 @@ struct roster {
 	struct arena arena;
 	ARRAY(struct actor *) actors; /* by number, until roster_sort */
 	ARRAY(struct actor *) cpus;   /* NULL where nothing has named the CPU */
-	struct actor_index sets, masks, devices, zones;
+	struct actor_index sets, masks, devices, zones, coolers;
 	bool fixed; /* a mask that turns up now no longer speaks for its CPUs */
 };
 
@@ -30,6 +30,7 @@ struct actor *roster_add_cpu(struct roster *roster, uint32_t cpu);
 /* NULL if it is no mask, or holds no CPU. */
 struct actor *roster_mask(struct roster *roster, struct span mask);
 struct actor *roster_device(struct roster *roster, struct span name);
+struct actor *roster_cooler(struct roster *roster, struct span type);
 /* Zones may share a name. The later ones are then called name#id. */
 struct actor *roster_zone(struct roster *roster, struct span name, int32_t id);
 /* Ends the choice of groups, and gives each the first of its CPUs that has a frequency so far. */

@@ -12,20 +12,27 @@ static const struct tagged_trace *trace_of(const struct model *model)
 	return CONTAINER_OF(model, const struct tagged_trace, model);
 }
 
-void rows_set_tags(struct tagged_trace *trace, struct span json)
+void rows_set_tags(struct tagged_trace *trace, const char *file, struct span json)
 {
 	struct json_reader *reader = json_reader_new();
-	struct record *tags = &trace->tags;
+	struct record *tags = &trace->tags, given = {0};
+	const struct field *tag;
 
-	json_read_object(reader, json, tags);
-	json_reader_free(reader);
-	record_own(tags, 0);
-	for (size_t i = 0; i < tags->fields.count; i += field_alone(&tags->fields.items[i]).size) {
-		struct span *key = &tags->fields.items[i].key;
+	if (file)
+		record_put(tags, "file", value_string(file));
+	json_read_object(reader, json, &given);
+	for (struct fields rest = record_fields(&given); (tag = fields_next(&rest));) {
+		const size_t at = tags->fields.count;
 
-		if (columns_find(trace->rows->report->columns, *key))
-			*key = arena_printf(&tags->arena, "tag_%.*s", SPAN_ARG(*key));
+		record_add_all(tags, field_alone(tag));
+		if (columns_find(trace->rows->report->columns, tag->key) ||
+		    (file && span_is(tag->key, "file")))
+			tags->fields.items[at].key =
+				arena_printf(&tags->arena, "tag_%.*s", SPAN_ARG(tag->key));
 	}
+	record_own(tags, 0);
+	record_free(&given);
+	json_reader_free(reader);
 }
 
 /* Traces with different tags get panels of their own, and ticks are not called seconds. */
@@ -56,6 +63,17 @@ static void fit_chart(const struct tagged_trace *trace)
 	}
 	buf_free(&keys);
 	sink_set_chart(trace->rows->sink, charts);
+}
+
+void rows_set_period(const struct tagged_trace *trace)
+{
+	const struct window *window = &trace->model.window;
+	struct period period;
+
+	if (window->first != UNKNOWN &&
+	    value_to_real(window_ts(window, window->first), &period.from) &&
+	    value_to_real(window_ts(window, window->last), &period.to))
+		sink_set_period(trace->rows->sink, period);
 }
 
 struct record *rows_record(const struct model *model)
@@ -95,6 +113,12 @@ void rows_each_track(const struct model *model,
 			if (actor_shows(actor, source))
 				visit(model, actor->tracks[source]);
 	}
+}
+
+void rows_put_time(const struct model *model, struct record *record, int64_t time)
+{
+	record_put(record, "time_ns", window_ns(&model->window, time));
+	record_put(record, "pct", window_pct(&model->window, time));
 }
 
 void rows_put_active(const struct model *model, struct record *record, const struct actor *actor,

@@ -28,8 +28,7 @@ enum __attribute__((packed)) sample_kind {
 	SAMPLE_CPUFREQ, /* value: Hz, here and below unless it says otherwise */
 	SAMPLE_READING, /* from sysfs, in a marker */
 	SAMPLE_PSTATE,
-	SAMPLE_LIMIT,       /* the policy's highest frequency */
-	SAMPLE_CPU_COOLING, /* value: the cooling state */
+	SAMPLE_LIMIT, /* the policy's highest frequency */
 
 	/* Of the CPUs in a mask, which is the name. */
 	SAMPLE_MASK_IN,  /* detail: the load */
@@ -38,7 +37,7 @@ enum __attribute__((packed)) sample_kind {
 	/* Of a device with a name. */
 	SAMPLE_DEVICE_IN,
 	SAMPLE_DEVICE_OUT,
-	SAMPLE_DEVICE_COOLING,
+	SAMPLE_COOLING, /* value: the cooling state */
 	SAMPLE_DEVFREQ,
 	SAMPLE_DEVFREQ_POLL, /* detail: the load */
 	SAMPLE_GPU,
@@ -62,9 +61,7 @@ enum __attribute__((packed)) sample_kind {
 #define SAMPLES_FREQUENCY                                                                          \
 	(SAMPLES_CPUFREQ | SAMPLES_MASK | SAMPLES_LOAD | SAMPLES_CLOCK |                           \
 	 SAMPLE_BIT(SAMPLE_DEVICE_OUT) | SAMPLE_BIT(SAMPLE_DEVFREQ) | SAMPLE_BIT(SAMPLE_GPU))
-#define SAMPLES_CAP                                                                                \
-	(SAMPLE_BIT(SAMPLE_LIMIT) | SAMPLE_BIT(SAMPLE_CPU_COOLING) |                               \
-	 SAMPLE_BIT(SAMPLE_DEVICE_COOLING))
+#define SAMPLES_CAP (SAMPLE_BIT(SAMPLE_LIMIT) | SAMPLE_BIT(SAMPLE_COOLING))
 
 struct sample {
 	int64_t time, value;

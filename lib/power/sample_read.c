@@ -117,26 +117,25 @@ static enum sample_verdict read_pstate(struct event *event, struct sample_readin
 	               take_cpu(value_int(event->cpu), reading));
 }
 
+/* The driver's first versions logged no frequency. */
+static enum sample_verdict read_amd_pstate(struct event *event, struct sample_reading *reading)
+{
+	if (event_field(event, "freq").type == VALUE_NULL)
+		return SAMPLE_PASSED;
+	return verdict(take_hz(event_field(event, "freq"), KHZ, reading) &&
+	               take_cpu(event_field(event, "cpu_id"), reading));
+}
+
 static enum sample_verdict read_limit(struct event *event, struct sample_reading *reading)
 {
 	return verdict(take_hz(event_field(event, "max"), KHZ, reading) &&
 	               take_cpu(event_field(event, "cpu_id"), reading));
 }
 
-/* Older kernels call a CPU cooling device thermal-cpufreq-0, which does not name its CPUs. */
 static enum sample_verdict read_cooling(struct event *event, struct sample_reading *reading)
 {
-	struct span type = value_span(event_field(event, "type"));
-	struct value cpu;
-
-	if (span_take(&type, "devfreq-") && type.len) {
-		reading->sample.kind = SAMPLE_DEVICE_COOLING;
-		reading->name = type;
-	} else if (!span_take(&type, "cpufreq-cpu") || !take_number(&type, &cpu) || type.len ||
-	           !take_cpu(cpu, reading)) {
-		return SAMPLE_PASSED;
-	}
 	return verdict(
+		take_name(event_field(event, "type"), reading) &&
 		in_range(event_field(event, "target"), 0, INT32_MAX, &reading->sample.value));
 }
 
@@ -198,6 +197,14 @@ static enum sample_verdict read_gpu(struct event *event, struct sample_reading *
 	               take_qualcomm_hz(event_field(event, "gpu_freq"), reading));
 }
 
+/* The i915 and msm drivers store `freq` and print it as `new_freq`. */
+static enum sample_verdict read_gpu_change(struct event *event, struct sample_reading *reading)
+{
+	reading->name = SPAN("gpu0");
+	return verdict(take_hz(event_field(event, "new_freq"), MHZ, reading) ||
+	               take_hz(event_field(event, "freq"), MHZ, reading));
+}
+
 /* clk_enable and clk_disable print the name and nothing else. */
 static enum sample_verdict read_clock_name(struct event *event, struct sample_reading *reading)
 {
@@ -227,7 +234,8 @@ static const struct sample_event events[] = {
 	{SPAN_INIT("cpu_frequency_devlib"), SAMPLE_READING, read_cpufreq},
 	{SPAN_INIT("cpu_frequency_limits"), SAMPLE_LIMIT, read_limit},
 	{SPAN_INIT("pstate_sample"), SAMPLE_PSTATE, read_pstate},
-	{SPAN_INIT("cdev_update"), SAMPLE_CPU_COOLING, read_cooling},
+	{SPAN_INIT("amd_pstate_perf"), SAMPLE_PSTATE, read_amd_pstate},
+	{SPAN_INIT("cdev_update"), SAMPLE_COOLING, read_cooling},
 	{SPAN_INIT("thermal_temperature"), SAMPLE_TEMP, read_temp},
 	{SPAN_INIT("thermal_power_cpu_get_power"), SAMPLE_MASK_IN, read_mask_in},
 	{SPAN_INIT("thermal_power_cpu_get"), SAMPLE_MASK_IN, read_mask_in},
@@ -237,6 +245,8 @@ static const struct sample_event events[] = {
 	{SPAN_INIT("devfreq_frequency"), SAMPLE_DEVFREQ, read_devfreq},
 	{SPAN_INIT("devfreq_monitor"), SAMPLE_DEVFREQ_POLL, read_devfreq},
 	{SPAN_INIT("gpu_frequency"), SAMPLE_GPU, read_gpu},
+	{SPAN_INIT("intel_gpu_freq_change"), SAMPLE_GPU, read_gpu_change},
+	{SPAN_INIT("msm_gpu_freq_change"), SAMPLE_GPU, read_gpu_change},
 	{SPAN_INIT("clock_set_rate"), SAMPLE_CLOCK_RATE, read_clock_rate},
 	{SPAN_INIT("clock_enable"), SAMPLE_CLOCK_ON, read_clock_name},
 	{SPAN_INIT("clock_disable"), SAMPLE_CLOCK_OFF, read_clock_name},

@@ -19,7 +19,7 @@ struct sample_reading {
 
 struct sample_event {
 	struct span name;
-	enum sample_kind kind; /* the usual one: `read` may choose another of the same use */
+	enum sample_kind kind;
 	enum sample_verdict (*read)(struct event *event, struct sample_reading *reading);
 };
 

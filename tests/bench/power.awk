@@ -1,7 +1,7 @@
 # Made-up trace text for tc-freqhist: awk -v shape=SHAPE -v lines=N [-v cpus=N] -f power.awk
 # The numbers come from a fixed generator, so every awk writes the same trace.
 function random(limit) {
-	seed = (seed * 75 + 74) % 65537
+	seed = seed * 16807 % 2147483647
 	return seed % limit
 }
 function event(cpu, name, body) {
