@@ -44,9 +44,9 @@ widest() {
 		echo "sh-1 [000] ${change% *}: cpu_frequency: state=${change#* } cpu_id=0"
 	done >trace.txt
 	run tc-freqhist -f table -c freq_khz,pct --no-header trace.txt
-	assert_line --index 0 --regexp '^ *100 +50 (█){10}$'
-	assert_line --index 1 --regexp '^ *200 +30 (█){6}$'
-	assert_line --index 2 --regexp '^ *300 +20 (█){4}$'
+	assert_line --index 0 --regexp '^ *100 +50 (█){20}$'
+	assert_line --index 1 --regexp '^ *200 +30 (█){12}$'
+	assert_line --index 2 --regexp '^ *300 +20 (█){8}$'
 }
 
 @test "rows come out while the pipe is still open" {
