@@ -133,6 +133,33 @@ static bool add_array(struct record *fields, struct span key, struct span items,
 	return true;
 }
 
+/* trace-cmd -R shows a name that is not all printable ASCII as its bytes: `63, c3, a9, 00`. */
+static struct span name_of_bytes(struct record *fields, struct span bytes)
+{
+	char *name = arena_bytes(&fields->arena, bytes.len + 1);
+	struct span item;
+	size_t length = 0;
+	uint64_t byte;
+
+	while (span_next(&bytes, ',', &item) && number_parse_hex(span_trim(item), &byte) && byte)
+		name[length++] = (char)byte;
+	return (struct span){name, length};
+}
+
+/* Adds `{24 19}` or `ARRAY[0f, 00]`. False if the value is neither. */
+static bool add_bracketed(struct record *fields, struct span key, struct span value)
+{
+	if (span_starts(value, "{"))
+		return span_ends(value, "}") && !is_text_key(key) &&
+		       add_array(fields, key, value, false);
+	if (!span_take(&value, "ARRAY[") || !span_chop(&value, "]"))
+		return false;
+	if (!span_ends(key, "comm") && !span_ends(key, "name") && !span_ends(key, "path"))
+		return add_array(fields, key, value, true);
+	record_add_word(fields, key, value_text(name_of_bytes(fields, value)));
+	return true;
+}
+
 /* Returns whether the field holds all of the value. */
 static bool add_uncommon(struct record *fields, struct span key, struct span value)
 {
@@ -148,10 +175,7 @@ static bool add_uncommon(struct record *fields, struct span key, struct span val
 	if (value.len > 1 && span_take(&inside, "\"") && span_chop(&inside, "\"") &&
 	    !span_ends(key, "comm"))
 		record_add_word(fields, key, value_text(inside));
-	else if (!(span_starts(value, "{") && span_ends(value, "}") && !is_text_key(key) &&
-	           add_array(fields, key, value, false)) &&
-	         !(span_take(&inside, "ARRAY[") && span_chop(&inside, "]") &&
-	           add_array(fields, key, inside, true)))
+	else if (!add_bracketed(fields, key, value))
 		record_add_word(fields, key, value_text(value));
 	return true;
 }
