@@ -150,20 +150,21 @@ ALWAYS_INLINE bool read_line(struct pass *pass, struct span line)
 			return true;
 		}
 	}
+	/* A block may begin at any line that has a head, so none of them continues an event. */
+	close_event(pass);
 	if (dialect != HEAD_NONE &&
 	    (!line_read_name(pass->next, dialect, rest) || is_cut_name(pass, line))) {
 		read_other_line(pass, line);
 		return true;
 	}
-	close_event(pass);
 	*(dialect == HEAD_PERF ? &pass->slot->saw_perf : &pass->slot->saw_ftrace) = true;
-	if (LIKELY(dialect != HEAD_NONE && !graph_is_body(pass->next)))
-		open_event(pass);
-	else if (!pass->graph)
+	const bool is_drawn = dialect == HEAD_NONE || graph_is_body(pass->next);
+
+	if (UNLIKELY(is_drawn && !pass->graph))
 		return false;
-	else if (dialect == HEAD_NONE)
+	if (UNLIKELY(dialect == HEAD_NONE))
 		read_graph_line(pass, line);
-	else if (graph_read_body(pass->graph, pass->next, &call))
+	else if (UNLIKELY(is_drawn) && graph_read_body(pass->graph, pass->next, &call))
 		hand_over_call(pass, &call);
 	else
 		open_event(pass);
