@@ -14,7 +14,7 @@
 #include "io/file.h"
 
 enum {
-	/* Files of /proc and /sys call themselves regular, with a size of 0 or one page. */
+	/* Files of /proc and /sys call themselves regular, with no blocks and at most a page. */
 	LARGEST_MADE_UP_SIZE = 64 * 1024
 };
 
@@ -95,7 +95,7 @@ struct source *source_of_fd(int fd, const char *name)
 	if (offset < 0) {
 		file_widen_pipe(fd);
 	} else if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
-	           status.st_size > LARGEST_MADE_UP_SIZE) {
+	           (status.st_blocks > 0 || status.st_size > LARGEST_MADE_UP_SIZE)) {
 		file->plain = true;
 		file->offset = (uint64_t)offset;
 		file->size = (uint64_t)status.st_size;
