@@ -94,9 +94,7 @@ ALWAYS_INLINE char *put_each(struct buf *out, char *to, struct fields members, b
 		to = make_room(out, to, field->key.len + field->value.len);
 		if (LIKELY(field->value.has_plain_key && !in_array)) {
 			*to = '"';
-			to = plain_copy_unchecked(to + 1, field->key);
-			memcpy(to, "\":", 2);
-			to += 2;
+			to = mempcpy(plain_copy_unchecked(to + 1, field->key), "\":", 2);
 		} else if (!in_array) {
 			to = put_string(out, to, field->key, field->value.len);
 			*to++ = ':';

@@ -29,9 +29,7 @@ char *json_put_string(struct buf *out, char *to, struct span text);
 ALWAYS_INLINE char *json_put_plain_key(char *to, struct span key)
 {
 	*to = '"';
-	memcpy(to + 1, key.ptr, key.len);
-	memcpy(to + 1 + key.len, "\":", 2);
-	return to + key.len + 3;
+	return mempcpy(mempcpy(to + 1, key.ptr, key.len), "\":", 2);
 }
 
 /* Inline, so that a key written in the program is a constant, and often the value's type too. */
