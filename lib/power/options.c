@@ -6,6 +6,10 @@
 #include "base/number.h"
 #include "power/cpu_list.h"
 
+enum {
+	MASK_WORD_DIGITS = 8
+};
+
 /* The name that a CPU outside the group would have too. */
 static bool names_another_cpu(const struct group_option *group)
 {
@@ -35,12 +39,24 @@ static bool check_group(const struct power_options *options, const struct group_
 	return true;
 }
 
+/* As events print a mask: 00000000,00000039 is not CPUs 0 and 39. */
+static bool is_printed_mask(struct span list)
+{
+	struct span word;
+
+	while (span_next(&list, ',', &word))
+		if (word.len != MASK_WORD_DIGITS || span_find_byte(word, '-') ||
+		    span_find_byte(word, 'x'))
+			return false;
+	return true;
+}
+
 static bool parse_group(const char *text, struct group_option *group)
 {
 	struct span list;
 
 	if (!span_cut(span_of(text), '=', &group->name, &list) || group->name.len == 0 ||
-	    !id_set_parse(&group->cpus, list))
+	    !(is_printed_mask(list) ? id_set_parse_mask : id_set_parse)(&group->cpus, list))
 		return message_error(NOWHERE,
 		                     "--group: '%s' is not NAME=CPUS, as in big=0,3-5 or big=0x39",
 		                     text);

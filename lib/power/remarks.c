@@ -202,6 +202,13 @@ static const char *why_no_frequency(const struct power_options *options, uint32_
 static const char *why_no_events(const struct power_report *report,
                                  const struct power_options *options, uint32_t seen)
 {
+	const uint32_t unused = SAMPLES_CLOCK | SAMPLE_BIT(SAMPLE_READING) |
+	                        SAMPLE_BIT(SAMPLE_PSTATE) |
+	                        SAMPLE_BIT(options->by_switch ? SAMPLE_IDLE : SAMPLE_SWITCH);
+
+	if (seen & report->needs & ~unused)
+		return "none of the events for this report has a time and usable fields; "
+		       "records from tc-parse need their ts, event and fields";
 	if (report->needs == SAMPLES_FREQUENCY)
 		return why_no_frequency(options, seen);
 	if (report->needs == SAMPLES_LOAD)
