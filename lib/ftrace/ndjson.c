@@ -173,13 +173,25 @@ static bool knows(struct span line)
 	       !span_find(line, SPAN("\"traceEvents\""));
 }
 
+/* Takes what lies between a key and its value, in text that may still have its colours. */
+static void take_to_value(struct span *text)
+{
+	struct span colour;
+
+	do
+		*text = span_trim_left(*text);
+	while (span_take(text, ":") ||
+	       (span_starts(*text, "\033[") && span_cut(*text, 'm', &colour, text)));
+}
+
 /* Whether a time among the first records has a fraction. */
 static bool shows_seconds(struct span head)
 {
 	const char *key;
 
-	while ((key = span_find(head, SPAN("\"ts\":")))) {
-		head = span_trim_left(span_between(key + strlen("\"ts\":"), span_end(head)));
+	while ((key = span_find(head, SPAN("\"ts\"")))) {
+		head = span_between(key + strlen("\"ts\""), span_end(head));
+		take_to_value(&head);
 		if (span_take_while(&head, is_digit).len &&
 		    (span_starts(head, ".") || span_starts(head, "e")))
 			return true;
