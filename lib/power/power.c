@@ -158,7 +158,7 @@ static void follow_input(struct power_run *run, int64_t time)
 static void take_samples(struct power_run *run, struct sampler *sampler)
 {
 	sampler_finish(sampler, &run->last_events);
-	run->seen |= sampler->seen;
+	run->seen |= sampler->seen | (sampler->samples.count ? SAMPLE_BIT(SAMPLE_TICK) : 0);
 	if (sampler->bad_count)
 		message_skip(IN_FILE(run->input), "an event lacks its time or a usable field",
 		             buf_span(&sampler->first_bad), sampler->bad_count);

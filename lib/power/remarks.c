@@ -236,7 +236,8 @@ void remark_on_no_rows(const struct tagged_trace *trace, const struct power_repo
                        const struct power_options *options, uint32_t seen)
 {
 	if (!trace) {
-		message_error(NOWHERE, "%s", why_no_events(report, options, seen));
+		message_error(NOWHERE, "%s%s", seen ? "" : "the input has no events at all, so ",
+		              why_no_events(report, options, seen));
 		return;
 	}
 	const struct window *window = &trace->model.window;

@@ -59,9 +59,11 @@ SAMPLE=$ROOT/examples/samples/thermal.txt
 @test "a trace without the events says what to enable" {
 	grep irq_handler "$POWER/cpus.txt" >trace.txt
 	trouble 'enable power:cpu_frequency' tc-freqhist trace.txt
+	assert_stderr_has 'tc-freqhist: no frequency events'
 	assert_stderr_has 'fixed governor'
 	assert_output ''
 	trouble 'enable power:cpu_frequency' tc-freqhist /dev/null
+	assert_stderr_has 'no events at all'
 	trouble 'enable power:cpu_idle' tc-freqhist -r idle trace.txt
 	trouble 'enable thermal:thermal_power_cpu_get_power' tc-freqhist -r load trace.txt
 	trouble 'enable thermal:thermal_temperature' tc-freqhist -r temp trace.txt
