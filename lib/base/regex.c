@@ -121,6 +121,31 @@ bool regex_match(const struct regex *regex, struct span subject, struct regex_ma
 	return true;
 }
 
+bool regex_replace(const struct regex *regex, struct span subject, struct span replacement,
+                   struct buf *out)
+{
+	const uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY |
+	                         PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+	PCRE2_SIZE length = subject.len + replacement.len + 1;
+	PCRE2_UCHAR reason[256];
+	int result;
+
+	do
+		result = pcre2_substitute(regex->code, (PCRE2_SPTR)(subject.len ? subject.ptr : ""),
+		                          subject.len, 0, options, thread_match_data(), NULL,
+		                          (PCRE2_SPTR)(replacement.len ? replacement.ptr : ""),
+		                          replacement.len, (PCRE2_UCHAR *)buf_room(out, length),
+		                          &length);
+	while (result == PCRE2_ERROR_NOMEMORY);
+	if (result >= 0) {
+		out->len += length;
+		return true;
+	}
+	pcre2_get_error_message(result, reason, sizeof reason);
+	return message_error(NOWHERE, "%s: cannot replace by '%.*s': %s; write $$ for a $",
+	                     regex->option, SPAN_ARG(replacement), (const char *)reason);
+}
+
 size_t regex_group_count(const struct regex *regex)
 {
 	return regex->group_count;

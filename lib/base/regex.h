@@ -5,7 +5,7 @@
 #ifndef DIAGPIPE_BASE_REGEX_H
 #define DIAGPIPE_BASE_REGEX_H
 
-#include "base/span.h"
+#include "base/buf.h"
 
 enum {
 	REGEX_MAX_GROUPS = 32 /* the whole match included */
@@ -27,6 +27,9 @@ struct regex_match {
 struct regex *regex_compile(struct span pattern, enum regex_extent extent, const char *option);
 /* `match` may be NULL. */
 bool regex_match(const struct regex *regex, struct span subject, struct regex_match *match);
+/* Adds the subject with every match replaced; $1 and ${name} are groups. False after an error. */
+bool regex_replace(const struct regex *regex, struct span subject, struct span replacement,
+                   struct buf *out);
 /* The number of groups, the whole match included. */
 size_t regex_group_count(const struct regex *regex);
 /* Empty for a group without a name. */
