@@ -23,7 +23,7 @@ static bool take_cpu(struct value value, struct sample_reading *reading)
 	int64_t cpu = 0;
 	const bool good = in_range(value, 0, POWER_MAX_CPUS - 1, &cpu);
 
-	reading->sample.subject = (uint32_t)cpu;
+	reading->sample->subject = (uint32_t)cpu;
 	return good;
 }
 
@@ -32,7 +32,7 @@ static bool take_hz(struct value value, int64_t unit, struct sample_reading *rea
 	int64_t count;
 
 	return in_range(value, 0, INT64_MAX, &count) &&
-	       !__builtin_mul_overflow(count, unit, &reading->sample.value);
+	       !__builtin_mul_overflow(count, unit, &reading->sample->value);
 }
 
 /* A device that is called 1000 has a number for a name. */
@@ -49,7 +49,7 @@ static void take_detail(struct value value, struct sample_reading *reading)
 	int64_t detail;
 
 	if (in_range(value, 0, INT32_MAX, &detail))
-		reading->sample.detail = (int32_t)detail;
+		reading->sample->detail = (int32_t)detail;
 }
 
 /* The kernel prints an empty array for a sample that was under way when tracing began. */
@@ -70,7 +70,7 @@ static void take_load(const struct field *field, struct sample_reading *reading)
 
 static enum sample_verdict read_idle(struct event *event, struct sample_reading *reading)
 {
-	int64_t *state = &reading->sample.value;
+	int64_t *state = &reading->sample->value;
 
 	return verdict(in_range(event_field(event, "state"), SAMPLE_RUNNING, SAMPLE_IDLE_STATES - 1,
 	                        state) &&
@@ -82,7 +82,7 @@ static enum sample_verdict read_switch(struct event *event, struct sample_readin
 	int64_t pid = 0;
 	const bool good = value_to_int(event_field(event, "next_pid"), &pid);
 
-	reading->sample.value = pid ? SAMPLE_RUNNING : 0;
+	reading->sample->value = pid ? SAMPLE_RUNNING : 0;
 	return verdict(good && take_cpu(value_int(event->cpu), reading));
 }
 
@@ -136,7 +136,7 @@ static enum sample_verdict read_cooling(struct event *event, struct sample_readi
 {
 	return verdict(
 		take_name(event_field(event, "type"), reading) &&
-		in_range(event_field(event, "target"), 0, INT32_MAX, &reading->sample.value));
+		in_range(event_field(event, "target"), 0, INT32_MAX, &reading->sample->value));
 }
 
 static enum sample_verdict read_mask_in(struct event *event, struct sample_reading *reading)
@@ -156,7 +156,7 @@ static enum sample_verdict read_mask_out(struct event *event, struct sample_read
 /* Current kernels call the cooling device of the devfreq device X devfreq-X. */
 static enum sample_verdict read_cooled_device(struct event *event, struct sample_reading *reading)
 {
-	const bool is_in = reading->sample.kind == SAMPLE_DEVICE_IN;
+	const bool is_in = reading->sample->kind == SAMPLE_DEVICE_IN;
 
 	take_detail(event_field(event, is_in ? "load" : "cdev_state"), reading);
 	if (!take_name(event_field(event, "type"), reading))
@@ -224,7 +224,7 @@ static enum sample_verdict read_temp(struct event *event, struct sample_reading 
 	take_detail(event_field(event, "id"), reading);
 	return verdict(
 		take_name(event_field(event, "thermal_zone"), reading) &&
-		in_range(event_field(event, "temp"), INT32_MIN, INT32_MAX, &reading->sample.value));
+		in_range(event_field(event, "temp"), INT32_MIN, INT32_MAX, &reading->sample->value));
 }
 
 static const struct sample_event events[] = {

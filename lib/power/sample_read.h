@@ -12,7 +12,7 @@ enum sample_verdict {
 
 /* Fills the sample's value, detail and CPU, or gives its name, which may point into `room`. */
 struct sample_reading {
-	struct sample sample;
+	struct sample *sample;
 	struct span name;
 	char room[NUMBER_ROOM + 8];
 };

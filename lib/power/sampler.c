@@ -17,14 +17,23 @@ static inline void set_last_event(struct last_events *last, size_t cpu, int64_t 
 	last->times.items[cpu] = time;
 }
 
-static void add_named(struct sampler *sampler, struct sample sample, struct span name)
+/* Room after the last sample. One is built in place, since copying it fresh stalls the CPU. */
+static struct sample *next_sample(struct sampler *sampler)
 {
+	ARRAY_RESERVE(sampler->samples, sampler->samples.count + 1);
+	return &sampler->samples.items[sampler->samples.count];
+}
+
+/* Makes that room the last sample. */
+static void keep_sample(struct sampler *sampler, struct span name)
+{
+	struct sample *sample = &sampler->samples.items[sampler->samples.count++];
+
 	if (name.len) {
-		sample.subject = (uint32_t)sampler->names.len;
-		sample.name_length = (uint32_t)name.len;
+		sample->subject = (uint32_t)sampler->names.len;
+		sample->name_length = (uint32_t)name.len;
 		buf_add(&sampler->names, name);
 	}
-	ARRAY_PUSH(sampler->samples, sample);
 }
 
 static struct sample sample_of(const struct event *event, enum sample_kind kind)
@@ -58,7 +67,8 @@ static void follow_tags(struct sampler *sampler, struct fields tags)
 	pay_ticks(sampler);
 	sampler->tags.len = 0;
 	buf_add(&sampler->tags, buf_span(&sampler->scratch));
-	add_named(sampler, (struct sample){.kind = SAMPLE_TAGS}, buf_span(&sampler->tags));
+	*next_sample(sampler) = (struct sample){.kind = SAMPLE_TAGS};
+	keep_sample(sampler, buf_span(&sampler->tags));
 }
 
 static void follow_time(struct sampler *sampler, const struct event *event)
@@ -112,7 +122,8 @@ static void add_sample(struct sampler *sampler, struct event *event,
 {
 	struct sample_reading reading;
 
-	reading.sample = sample_of(event, known->kind);
+	reading.sample = next_sample(sampler);
+	*reading.sample = sample_of(event, known->kind);
 	reading.name = (struct span){0};
 	const enum sample_verdict verdict = known->read(event, &reading);
 
@@ -122,7 +133,7 @@ static void add_sample(struct sampler *sampler, struct event *event,
 		count_bad(sampler, event, known->name);
 	else if (!(SAMPLE_BIT(known->kind) & SAMPLES_CLOCK) ||
 	         regex_match(sampler->options->clocks, reading.name, NULL))
-		add_named(sampler, reading.sample, reading.name);
+		keep_sample(sampler, reading.name);
 }
 
 void sampler_add(struct sampler *sampler, struct event *event)
