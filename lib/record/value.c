@@ -25,6 +25,8 @@ bool value_to_real(struct value value, double *real)
 		*real = value.real;
 	else if (value.type == VALUE_INT)
 		*real = (double)value.integer;
+	else if (value.type == VALUE_FIXED && fabs((double)value.integer) < 0x1p53)
+		*real = (double)value.integer / (double)number_powers_of_ten[value.decimals];
 	else
 		return number_parse_real(digits_of(value, room), real);
 	return true;
