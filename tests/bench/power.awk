@@ -28,10 +28,12 @@ function mixed(cpu,    pick) {
 function thermal(line,    mask, khz) {
 	mask = "cpus=00000000,000000" (random(2) ? "0f" : "f0")
 	khz = 800000 + 100000 * random(12)
-	if (line % 3 == 0)
+	if (line % 4 == 3)
+		event(0, "cdev_update", "type=cpufreq-cpu" 4 * random(2) " target=" random(3))
+	else if (line % 4 == 0)
 		event(0, "thermal_temperature",
 			"thermal_zone=zone" random(4) " id=0 temp_prev=70000 temp=" 60000 + random(20000))
-	else if (line % 3 == 1)
+	else if (line % 4 == 1)
 		event(0, "thermal_power_cpu_get_power", mask " freq=" khz " load={" random(101) " " \
 			random(101) " 0 100} dynamic_power=2440 static_power=0")
 	else

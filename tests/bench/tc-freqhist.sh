@@ -47,6 +47,7 @@ else
 	input trace.txt made_up mixed 2100000
 fi
 input tenth.txt head -n 210000 trace.txt
+input tenths/ split -n l/10 ../trace.txt
 input trace.ndjson tc-parse trace.txt
 input tagged.ndjson tc-parse --tag host=board-1 trace.txt
 input trace.txt.zst zstd -qc trace.txt
@@ -56,7 +57,7 @@ input 4096-cpus.txt made_up mixed 1000000 4096
 for shape in frequency thermal markers gaps; do
 	input $shape.txt made_up $shape 1000000
 done
-input pstate.txt made_up pstate 500000
+input pstate.txt made_up pstate 1000000 128
 input clocks.txt made_up clocks 100000
 
 expected=$(peer_answer trace.txt)
@@ -71,6 +72,7 @@ row 'tc-parse | tc-freqhist' trace.txt 'tc-parse trace.txt | tc-freqhist' "$peer
 
 row 'tc-freqhist, a tenth of the text' tenth.txt 'tc-freqhist tenth.txt'
 row 'tc-freqhist, text from a pipe' trace.txt 'cat trace.txt | tc-freqhist'
+row 'tc-freqhist --per-file, ten tenths' trace.txt 'tc-freqhist --per-file tenths/*'
 row 'tc-freqhist, zstd' trace.txt 'tc-freqhist trace.txt.zst'
 row 'tc-freqhist, gzip' trace.txt 'tc-freqhist trace.txt.gz'
 row 'tc-freqhist, NDJSON' trace.ndjson 'tc-freqhist trace.ndjson'
@@ -86,7 +88,8 @@ row 'tc-freqhist, 4096 CPUs in one group' 4096-cpus.txt \
 	'tc-freqhist --group all=0-4095 --per-cpu 4096-cpus.txt'
 row 'tc-freqhist --markers, half markers' markers.txt 'tc-freqhist --markers markers.txt'
 row 'tc-freqhist, a gap in ten lines' gaps.txt 'tc-freqhist gaps.txt'
-row 'tc-freqhist --bins, 30,000 frequencies' pstate.txt 'tc-freqhist --bins 20 pstate.txt'
+row 'tc-freqhist, 128 x 30,000 frequencies' pstate.txt 'tc-freqhist pstate.txt'
+row 'tc-freqhist --bins, the same' pstate.txt 'tc-freqhist --bins 20 pstate.txt'
 row 'tc-freqhist --clock, 100,000 names' clocks.txt 'tc-freqhist --clock . clocks.txt'
 row 'tc-freqhist, all changes' frequency.txt 'tc-freqhist frequency.txt'
 for options in '-f ndjson' '-f csv' '-f tsv' '-f table' '-f markdown' '-f html' '-f svg' \
@@ -94,6 +97,7 @@ for options in '-f ndjson' '-f csv' '-f tsv' '-f table' '-f markdown' '-f html' 
 	row "tc-freqhist -r series, all changes, ${options%% \'*}" frequency.txt \
 		"tc-freqhist -r series $options frequency.txt"
 done
-for options in '-r freq' '-r load' '-r temp' '-r temp --bins 30' '-r load -f svg'; do
+for options in '-r freq' '-r load' '-r temp' '-r temp --bins 30' '-r cooling' \
+	'-r load -f svg'; do
 	row "tc-freqhist $options, thermal" thermal.txt "tc-freqhist $options thermal.txt"
 done
