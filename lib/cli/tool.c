@@ -141,6 +141,7 @@ static bool run_report(const struct tool *tool, const struct report *report,
 		.file_count = files->count,
 		.threads = shared_threads(),
 		.narrowed = settings->columns || settings->jq || settings->exit_code,
+		.streams = output->kind == OUTPUT_DIRECT && shared_format()->shape != FORMAT_CHART,
 	});
 	const uint64_t written = sink_close(sink);
 
@@ -171,7 +172,11 @@ static bool run_tool(const struct tool *tool, struct words *files)
 	const bool found = run_report(tool, report, files, &output);
 
 	message_finish();
-	output_close(&output, !message_had_error());
+	const bool whole = !message_had_error();
+
+	if (output_close(&output, whole) && (whole || output.kind == OUTPUT_DIRECT) &&
+	    tool->delivered)
+		tool->delivered();
 	return found;
 }
 

@@ -17,6 +17,8 @@ struct run {
 	unsigned threads;
 	/* -c, --jq or --exit-code is in use, so records of another kind would be miscounted. */
 	bool narrowed;
+	/* What sink_flush writes reaches its reader at once, and not when the run has completed. */
+	bool streams;
 };
 
 struct tool {
@@ -28,6 +30,8 @@ struct tool {
 	size_t report_count;
 	/* Reports trouble with message_error. Returns true for exit status 1, "found". */
 	bool (*run)(const struct run *run);
+	/* Called last, if all that the run wrote has reached its place. May be NULL. */
+	void (*delivered)(void);
 };
 
 int tool_main(const struct tool *tool, int argc, char **argv);
