@@ -1,0 +1,197 @@
+#include "regress/load.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/file.h"
+#include "io/walk.h"
+#include "regress/readers.h"
+
+#define UNKNOWN_FORMAT                                                                             \
+	"not a known format of test results; a table needs the columns `test` and `status`, or "   \
+	"--key and --metric; see also --input-format"
+
+static bool is_empty(struct source *source)
+{
+	return span_trim(source_held(source)).len == 0 && source->state == FLOW_END;
+}
+
+static bool is_named_as_results(const char *path)
+{
+	static const char *const endings[] = {".xml",  ".sum",    ".tap",  ".csv",
+	                                      ".json", ".ndjson", ".jsonl"};
+
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (span_ends(span_of(path), endings[i]))
+			return true;
+	return false;
+}
+
+/* The jobs of a build matrix each leave a file with the same tests. */
+static void add_origin(struct intake *intake, struct identities *ids, size_t first)
+{
+	const uint32_t name = catalog_dim_name(intake->catalog, SPAN("from"), DIM_ORIGIN);
+	uint32_t plain = NO_ID, marked = NO_ID;
+
+	for (size_t i = first; i < ids->count; i++) {
+		if (ids->items[i].dims != plain) {
+			plain = ids->items[i].dims;
+			marked = catalog_with_dim(intake->catalog, plain, name, intake->member);
+		}
+		ids->items[i].dims = marked;
+	}
+}
+
+static void run_reader(struct intake *intake, const struct reader *reader, struct source *source)
+{
+	intake->format = reader->name;
+	if (reader->tabular) {
+		reader->read(intake, source);
+		return;
+	}
+	struct revision *revision = intake_revision(intake);
+	const size_t first = revision->results.count, samples = revision->samples.count;
+
+	if (revision->format.len == 0)
+		revision->format = span_of(reader->name);
+	reader->read(intake, source);
+	/* Several files of samples are repeats, and are pooled. */
+	if (intake->member.len && !reader->names_files && revision->samples.count == samples)
+		add_origin(intake, &revision->result_ids, first);
+	revision->has_failure_list |= intake->failure_list;
+	revision->has_full_listing |= !intake->failure_list;
+	for (size_t i = first; intake->failure_list && i < revision->results.count; i++)
+		revision->results.items[i].unlisted_is_pass = true;
+}
+
+/* A folder may hold anything beside its results, but an empty report is a run that died. */
+static void load_file(struct intake *intake, struct source *source, bool in_folder)
+{
+	const struct reader *reader = reader_for(source, intake->options);
+	const bool empty = is_empty(source);
+
+	intake->path = source->name;
+	if (intake->options->format)
+		reader = reader_named(span_of(intake->options->format));
+	if (reader && !empty) {
+		run_reader(intake, reader, source);
+	} else if (source_failed(source)) {
+		intake_failed(intake);
+	} else if (empty) {
+		if (!intake->options->allow_empty &&
+		    (!in_folder || is_named_as_results(source->name)))
+			intake_cut(intake, "empty; if that is a run with nothing to report, use "
+			                   "--allow-empty");
+	} else if (in_folder) {
+		message_pass_by(IN_FILE(source->name), "holds no test results; passed by");
+	} else {
+		message_error(IN_FILE(source->name), UNKNOWN_FORMAT);
+		intake_failed(intake);
+	}
+}
+
+/* DejaGnu's .log and deqp-runner's failures.csv repeat what a file beside them says. */
+static bool repeats_sibling(const char *path)
+{
+	static const char *const pairs[][2] = {{".log", ".sum"}, {"/failures.csv", "/results.csv"}};
+	bool repeats = false;
+
+	for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+		struct span stem = span_of(path);
+
+		if (!span_chop(&stem, pairs[i][0]))
+			continue;
+		char *sibling = mem_printf("%.*s%s", SPAN_ARG(stem), pairs[i][1]);
+
+		repeats = access(sibling, F_OK) == 0;
+		free(sibling);
+	}
+	return repeats;
+}
+
+/* The length of the folders that all the paths start with. */
+static size_t shared_folders(const char *const *paths, size_t count)
+{
+	struct span shared = span_of(paths[0]);
+
+	for (size_t i = 1; i < count; i++) {
+		size_t same = 0;
+
+		while (same < shared.len && shared.ptr[same] == paths[i][same])
+			same++;
+		shared.len = same;
+	}
+	const char *slash = span_find_last(shared, '/');
+
+	return slash ? (size_t)(slash + 1 - shared.ptr) : 0;
+}
+
+/*
+ * `blank` is what the intakes of an operand start from. A file is named by what follows the first
+ * `stem` bytes of its path, so that a run reads the same wherever it lies.
+ */
+static void load_path(const struct intake *blank, const char *root, size_t stem)
+{
+	const bool in_folder = file_is_folder(root);
+	struct walk *walk = walk_open(root, WALK_FOLLOW_LINKS);
+	const char *path;
+
+	while ((path = walk_next(walk))) {
+		if (in_folder && repeats_sibling(path))
+			continue;
+		struct intake intake = *blank;
+		struct source *source = source_open(path);
+
+		intake.path = path;
+		intake.member = span_after(span_of(path), stem);
+		span_take(&intake.member, "/");
+		if (source)
+			load_file(&intake, source, in_folder);
+		else
+			intake_failed(&intake);
+		source_close(source);
+	}
+	walk_close(walk);
+}
+
+static void end_operand(struct intake *blank)
+{
+	const struct history *history = blank->history;
+
+	if (history->revisions.count == 0 ||
+	    history->revisions.items[history->revisions.count - 1]->operand != blank->operand)
+		history_revision(blank->history, blank->operand, blank->operand_name, false);
+}
+
+void load_operands(struct history *history, const char *const *paths, size_t count, bool as_one,
+                   const struct intake_options *options)
+{
+	struct intake blank = {
+		.history = history, .catalog = &history->catalog, .options = options};
+	const size_t stem = shared_folders(paths, count);
+
+	for (size_t i = 0; i < count; i++) {
+		if (i == 0 || !as_one) {
+			blank.operand = i;
+			blank.operand_name = span_of(strcmp(paths[i], "-") ? paths[i] : "stdin");
+		}
+		load_path(&blank, paths[i], as_one && count > 1 ? stem : strlen(paths[i]));
+		if (i + 1 == count || !as_one)
+			end_operand(&blank);
+	}
+}
+
+void load_source(struct history *history, struct source *source, size_t operand,
+                 const struct intake_options *options)
+{
+	struct intake intake = {
+		.history = history,
+		.catalog = &history->catalog,
+		.options = options,
+		.operand = operand,
+		.operand_name = span_of(source->name),
+	};
+
+	load_file(&intake, source, false);
+	end_operand(&intake);
+}

@@ -1,0 +1,128 @@
+#include "regress/present.h"
+
+#include <float.h>
+
+#include "regress/geomean.h"
+
+enum {
+	BATCH_RECORDS = 1024,
+	DIGITS_FOR_PEOPLE = 5,
+	MOST_MEANS_NOTED = 6,
+};
+
+struct presenting {
+	struct work work;
+	const struct listing_job *job;
+	size_t next, starts[WORK_SLOTS];
+};
+
+static bool fetch(struct work *work, size_t slot)
+{
+	struct presenting *presenting = CONTAINER_OF(work, struct presenting, work);
+
+	presenting->starts[slot] = presenting->next;
+	presenting->next += BATCH_RECORDS;
+	return presenting->starts[slot] < presenting->job->count;
+}
+
+static void process(struct work *work, size_t slot)
+{
+	const struct presenting *presenting = CONTAINER_OF(work, struct presenting, work);
+	const struct listing_job *job = presenting->job;
+	struct batch *batch = sink_batch(job->review->sink, slot);
+	const size_t start = presenting->starts[slot];
+
+	for (size_t i = start; i < MIN(start + BATCH_RECORDS, job->count); i++) {
+		job->put(job, i, batch_record(batch));
+		batch_put(batch);
+	}
+}
+
+static bool commit(struct work *work, size_t slot)
+{
+	return sink_commit(CONTAINER_OF(work, struct presenting, work)->job->review->sink, slot);
+}
+
+bool present_all(const struct listing_job *job)
+{
+	struct presenting presenting = {{fetch, process, commit}, job};
+
+	return work_run(&presenting.work, job->review->options->intake.threads);
+}
+
+struct value present_number(struct record *record, double number, int digits)
+{
+	if (!isfinite(number) || number == floor(number))
+		return value_real(number);
+	const int decimals = digits - 1 - (int)floor(log10(fabs(number)));
+
+	if (fabs(number) < 1e-4 || decimals > NUMBER_MAX_DECIMALS)
+		return value_digits(arena_printf(&record->arena, "%.*g", digits, number));
+	return value_rounded(number, (unsigned)MAX(decimals, 0));
+}
+
+struct value present_value(const struct review *review, struct record *record, double number)
+{
+	return present_number(record, number,
+	                      review->options->for_people ? DIGITS_FOR_PEOPLE : DBL_DIG);
+}
+
+struct value present_change(const struct review *review, double ratio)
+{
+	return value_rounded((ratio - 1) * 100, review->options->for_people ? 2 : 4);
+}
+
+static void note_means(const struct review *review)
+{
+	const struct comparison *comparison = review->comparison;
+	struct geomeans means = geomeans_of_change(comparison->catalog, comparison->old,
+	                                           comparison->new, review->options->statistic);
+	struct buf text = {0};
+
+	for (size_t i = 0; i < MIN(means.count, MOST_MEANS_NOTED); i++)
+		buf_printf(&text, "%s%.*s %+.2f%%", i ? ", " : "",
+		           SPAN_ARG(comparison->catalog->metrics.items[means.items[i].metric].name),
+		           (means.items[i].mean - 1) * 100);
+	if (means.count)
+		sink_note(review->sink, "Geometric mean: %s%s.", buf_string(&text),
+		          means.count > MOST_MEANS_NOTED ? ", ..." : "");
+	geomeans_free(&means);
+	buf_free(&text);
+}
+
+void present_verdict(const struct review *review)
+{
+	const struct comparison *comparison = review->comparison;
+	struct buf totals = {0};
+
+	if (!comparison || !review->options->for_people)
+		return;
+	const char *problem =
+		comparison->new->problem ? comparison->new->problem : comparison->old->problem;
+	const char *verdict = comparison->gating ? "FAILED" : "PASSED";
+
+	if (!problem && comparison_lost_most(comparison))
+		problem = "most of the old tests are missing";
+	for (enum change_kind kind = 0; kind < CHANGE_COUNT; kind++)
+		if (comparison->totals[kind] || kind == CHANGE_REGRESSED)
+			buf_printf(&totals, "%s%ju %s", totals.len ? ", " : "",
+			           (uintmax_t)comparison->totals[kind],
+			           kind == CHANGE_NEW_FAILING ? "new and failing"
+			                                      : change_name(kind));
+	sink_note(review->sink, "%s: %.*s against %.*s: %s.",
+	          problem || message_had_error() ? "INCOMPLETE" : verdict,
+	          SPAN_ARG(comparison->new->label), SPAN_ARG(comparison->old->label),
+	          buf_string(&totals));
+	if (problem)
+		sink_note(review->sink, "Not to be trusted: %s.", problem);
+	note_means(review);
+	buf_free(&totals);
+}
+
+int present_order(const struct catalog *catalog, struct identity a, struct identity b)
+{
+	if (a.test != b.test)
+		return span_compare(name_of(&catalog->tests, a.test),
+		                    name_of(&catalog->tests, b.test));
+	return a.dims == b.dims ? 0 : catalog_compare_dims(catalog, a.dims, b.dims);
+}

@@ -1,0 +1,288 @@
+/*
+ * TAP and KTAP. A parent's line comes after its children's, so results are held until the
+ * outermost one is known, and then put with the names of their parents as the dimension `suite`.
+ */
+#include <stdlib.h>
+
+#include "regress/readers.h"
+#include "regress/tap_line.h"
+
+#define NO_PARENT SIZE_MAX
+
+struct node {
+	struct finding finding;
+	size_t parent;
+	uint32_t inner_dims; /* of its children, once they have been worked out */
+};
+
+/* The results at one indentation that have no parent yet. */
+struct level {
+	size_t depth;
+	size_t first_waiting;
+	uint64_t count, planned;
+	bool has_plan, quoted;
+};
+
+struct tap {
+	struct line_reader lines;
+	ARRAY(struct node) nodes;
+	ARRAY(size_t) waiting;
+	ARRAY(struct level) levels;
+	struct arena arena;
+	struct buf text, path;
+	uint32_t suite, file;
+
+	size_t last_depth;    /* of the last result */
+	bool wants_message;   /* the last result failed, and the lines since are about it */
+	struct buf complaint; /* KUnit's, which comes before its result */
+	size_t yaml_depth;    /* of the block that is being passed over, or 0 */
+	bool kernel, bailed_out, refused;
+};
+
+static uint32_t dims_under(struct tap *tap, size_t parent)
+{
+	struct catalog *catalog = tap->lines.intake->catalog;
+	struct node *node = parent == NO_PARENT ? NULL : &tap->nodes.items[parent];
+
+	if (node && node->inner_dims != NO_DIMS)
+		return node->inner_dims;
+	tap->path.len = 0;
+	if (node) {
+		const uint32_t outer = catalog_dim_value(catalog, node->finding.dims, tap->suite);
+
+		if (outer != NO_ID) {
+			buf_add(&tap->path, name_of(&catalog->dim_values, outer));
+			buf_add_string(&tap->path, " > ");
+		}
+		buf_add(&tap->path, node->finding.test);
+	}
+	catalog_add_dim(catalog, tap->file, tap->lines.intake->member);
+	catalog_add_dim(catalog, tap->suite, buf_span(&tap->path));
+	const uint32_t dims = catalog_end_dims(catalog);
+
+	if (node)
+		node->inner_dims = dims;
+	return dims;
+}
+
+static void put_nodes(struct tap *tap)
+{
+	for (size_t i = tap->nodes.count; i-- > 0;)
+		tap->nodes.items[i].finding.dims = dims_under(tap, tap->nodes.items[i].parent);
+	for (size_t i = 0; i < tap->nodes.count; i++)
+		intake_result(tap->lines.intake, &tap->nodes.items[i].finding);
+	tap->nodes.count = tap->waiting.count = 0;
+	arena_reset(&tap->arena);
+}
+
+static struct level *innermost(const struct tap *tap)
+{
+	return tap->levels.count ? &tap->levels.items[tap->levels.count - 1] : NULL;
+}
+
+/* The level of a line. One that is further out than the open ones goes in front of them. */
+static struct level *level_of(struct tap *tap, const struct tap_line *line)
+{
+	size_t at = tap->levels.count, first_waiting = tap->waiting.count;
+
+	while (at && tap->levels.items[at - 1].depth > line->depth)
+		first_waiting = tap->levels.items[--at].first_waiting;
+	if (at && tap->levels.items[at - 1].depth == line->depth)
+		return &tap->levels.items[at - 1];
+	if (tap->levels.count == RECORD_MAX_DEPTH && !tap->refused) {
+		message_error(
+			block_place(tap->lines.block, line->text.ptr),
+			"subtests nested deeper than the limit of %d; is this the right file?",
+			RECORD_MAX_DEPTH);
+		intake_failed(tap->lines.intake);
+		tap->refused = true;
+	}
+	ARRAY_RESERVE(tap->levels, tap->levels.count + 1);
+	struct level *level = &tap->levels.items[at];
+
+	memmove(level + 1, level, (tap->levels.count++ - at) * sizeof *level);
+	*level = (struct level){line->depth, first_waiting, .quoted = line->quoted};
+	return level;
+}
+
+/* Makes all that is further in the children of the node that is about to be added. */
+static void adopt(struct tap *tap, size_t depth, struct finding *parent)
+{
+	const struct level *level;
+
+	for (; (level = innermost(tap)) && level->depth > depth; tap->levels.count--) {
+		/* What kselftest quotes is a program's own output, whose plans are often wrong. */
+		if (level->count < level->planned && !level->quoted &&
+		    parent->outcome == OUTCOME_PASS)
+			intake_cut(tap->lines.intake, "cut off: '%.*s' has %ju of its %ju subtests",
+			           SPAN_ARG(parent->test), (uintmax_t)level->count,
+			           (uintmax_t)level->planned);
+		while (tap->waiting.count > level->first_waiting) {
+			struct node *child =
+				&tap->nodes.items[tap->waiting.items[--tap->waiting.count]];
+
+			child->parent = tap->nodes.count;
+			parent->failing_child |= outcome_is_failure(child->finding.outcome);
+		}
+	}
+}
+
+static void read_result(struct tap *tap, const struct tap_line *line)
+{
+	struct finding finding = tap_parse_result(line, tap->kernel, &tap->text);
+
+	/* The result before this one can gain no message or parent any more. */
+	if (tap->nodes.count && tap->last_depth == 0)
+		put_nodes(tap);
+	const uint64_t ordinal = ++level_of(tap, line)->count;
+
+	finding.test = finding.test.len ? arena_copy(&tap->arena, finding.test)
+	                                : arena_printf(&tap->arena, "%ju", (uintmax_t)ordinal);
+	if (outcome_is_failure(finding.outcome) && tap->complaint.len)
+		finding.message = buf_span(&tap->complaint);
+	if (finding.message.len)
+		finding.message = arena_copy(&tap->arena, finding.message);
+	adopt(tap, line->depth, &finding);
+	ARRAY_PUSH(tap->waiting, tap->nodes.count);
+	ARRAY_PUSH(tap->nodes, (struct node){finding, NO_PARENT});
+	tap->last_depth = line->depth;
+	tap->wants_message = outcome_is_failure(finding.outcome) && finding.message.len == 0;
+	tap->complaint.len = 0;
+}
+
+static void explain(struct tap *tap, struct span message)
+{
+	tap->nodes.items[tap->nodes.count - 1].finding.message = arena_copy(&tap->arena, message);
+	tap->wants_message = false;
+}
+
+static void end_document(struct tap *tap)
+{
+	struct intake *intake = tap->lines.intake;
+	const struct level *top = tap->levels.items;
+
+	put_nodes(tap);
+	if (tap->levels.count == 0 || tap->bailed_out)
+		return;
+	if (!top->has_plan)
+		intake_cut(intake, "cut off: there is no plan (1..N) for its %ju results",
+		           (uintmax_t)top->count);
+	else if (top->count < top->planned)
+		intake_cut(intake, "cut off: %ju of the %ju planned results are there",
+		           (uintmax_t)top->count, (uintmax_t)top->planned);
+	else if (top->count > top->planned)
+		message_warn(IN_FILE(intake->path), "%ju results, but the plan is for %ju",
+		             (uintmax_t)top->count, (uintmax_t)top->planned);
+	for (size_t i = 1; i < tap->levels.count; i++)
+		if (top[i].count && !top[i].quoted)
+			intake_cut(intake, "cut off: its last subtests have no parent");
+	tap->levels.count = 0;
+}
+
+/* True while the line belongs to a block of YAML, whose `message` says why a test failed. */
+static bool pass_yaml(struct tap *tap, const struct tap_line *line)
+{
+	struct span text = line->text;
+
+	if (tap->yaml_depth && text.len && line->depth < tap->yaml_depth)
+		tap->yaml_depth = 0;
+	if (tap->yaml_depth == 0) {
+		if (span_is(text, "---") && line->depth > tap->last_depth && !line->quoted)
+			tap->yaml_depth = line->depth;
+		return tap->yaml_depth > 0;
+	}
+	if (line->depth == tap->yaml_depth && span_is(text, "...")) {
+		tap->yaml_depth = 0;
+	} else if (tap->wants_message &&
+	           (span_take(&text, "message: ") || span_take(&text, "error: "))) {
+		if ((span_take(&text, "'") && !span_chop(&text, "'")) ||
+		    (span_take(&text, "\"") && !span_chop(&text, "\"")) || span_starts(text, "|") ||
+		    span_starts(text, ">"))
+			return true;
+		explain(tap, text);
+	}
+	return true;
+}
+
+static void read_comment(struct tap *tap, struct span text)
+{
+	if (span_starts(text, "Subtest") || span_starts(text, "selftests: ")) {
+		tap->wants_message = false;
+	} else if (span_find(text, SPAN("EXPECTATION FAILED")) ||
+	           span_find(text, SPAN("ASSERTION FAILED"))) {
+		if (tap->complaint.len == 0)
+			buf_add(&tap->complaint, text);
+	} else if (tap->wants_message && !tap->kernel && text.len && !span_starts(text, "(") &&
+	           !span_starts(text, "in test file ") && !span_starts(text, "Looks like ")) {
+		explain(tap, text);
+	}
+}
+
+static void read_line(struct line_reader *lines, struct span text)
+{
+	struct tap *tap = CONTAINER_OF(lines, struct tap, lines);
+	const struct tap_line line = tap_parse_line(text);
+	struct level *level;
+
+	if (tap->refused || tap->bailed_out || pass_yaml(tap, &line))
+		return;
+	switch (line.kind) {
+	case TAP_RESULT:
+		read_result(tap, &line);
+		break;
+	case TAP_PLAN:
+		level = level_of(tap, &line);
+		level->has_plan = true;
+		level->planned += line.planned;
+		tap->wants_message = false;
+		break;
+	case TAP_VERSION:
+		tap->kernel |= span_starts(line.text, "KTAP");
+		if (line.depth == 0 && tap->levels.count && tap->levels.items[0].count)
+			end_document(tap);
+		break;
+	case TAP_BAIL_OUT:
+		tap->bailed_out = true;
+		intake_cut(lines->intake, "cut off: %.*s", SPAN_ARG(line.text));
+		break;
+	case TAP_OTHER:
+		if (line.quoted)
+			read_comment(tap, line.text);
+	}
+}
+
+static void read_tap(struct intake *intake, struct source *source)
+{
+	struct tap tap = {
+		.lines = {intake, read_line},
+		.file = catalog_dim_name(intake->catalog, SPAN("file"), DIM_FIRM),
+		.suite = catalog_dim_name(intake->catalog, SPAN("suite"), DIM_FIRM),
+	};
+
+	intake_lines(&tap.lines, source);
+	if (tap.levels.count == 0)
+		intake_cut(intake, "cut off: there is no plan (1..N) after its last version line");
+	end_document(&tap);
+	free(tap.nodes.items);
+	free(tap.waiting.items);
+	free(tap.levels.items);
+	arena_free(&tap.arena);
+	buf_free(&tap.text);
+	buf_free(&tap.path);
+	buf_free(&tap.complaint);
+}
+
+static bool is_sign(struct span text)
+{
+	const struct tap_line line = tap_parse_line(text);
+
+	return line.kind != TAP_OTHER && (line.kind != TAP_RESULT || line.number.len);
+}
+
+static bool recognise(struct span head, const struct intake_options *options)
+{
+	(void)options;
+	return any_line(head, is_sign) || span_starts(head, "not ok");
+}
+
+const struct reader reader_tap = {"tap", recognise, read_tap, .names_files = true};
