@@ -14,7 +14,7 @@ struct usage {
 	bool varies_here; /* in that revision */
 	bool varies, on_samples;
 	size_t values;    /* how many different ones */
-	bool shared;      /* two revisions have a value in common */
+	size_t shared;    /* how many of those are in more than one revision */
 	size_t revisions; /* that have it */
 	bool dropped;
 };
@@ -47,7 +47,10 @@ static void note_dim(struct settling *settling, struct dim dim, size_t revision)
 		ARRAY_PUSH(settling->first_seen, revision);
 		usage->values++;
 	}
-	usage->shared |= settling->first_seen.items[index] != revision;
+	if (settling->first_seen.items[index] < revision) {
+		settling->first_seen.items[index] = SIZE_MAX;
+		usage->shared++;
+	}
 }
 
 /* Looks at each set once; `stamps` tells which have been. Returns how many were new. */
@@ -168,6 +171,16 @@ static int most_values_first(const void *left, const void *right)
 	return (a->name < b->name) - (a->name > b->name);
 }
 
+/* Values that do not come again in another revision are ids, or further measurements. */
+static bool is_noise(const struct settling *settling, const struct usage *usage, enum dim_kind kind)
+{
+	if (settling->revisions_with_dims < 2)
+		return false;
+	if (usage->on_samples)
+		return kind == DIM_COLUMN && usage->shared * 3 < usage->values;
+	return usage->shared == 0 && (settling->has_passes || kind == DIM_ORIGIN);
+}
+
 /* Of two columns that each tell results apart, the one with fewer values is the likelier dimension.
  */
 static void drop_needless(struct settling *settling, size_t set_count)
@@ -184,9 +197,7 @@ static void drop_needless(struct settling *settling, size_t set_count)
 		                  usage->revisions < settling->revisions_with_dims;
 		if (kind == DIM_FIRM || usage->dropped)
 			continue;
-		usage->dropped =
-			!usage->varies || (!usage->shared && settling->revisions_with_dims > 1 &&
-		                           (settling->has_passes || kind == DIM_ORIGIN));
+		usage->dropped = !usage->varies || is_noise(settling, usage, kind);
 		/* A table of failures alone does not show what else its tests were run with. */
 		if (!usage->dropped && !usage->on_samples &&
 		    (settling->has_passes || kind == DIM_ORIGIN))

@@ -1,5 +1,6 @@
 #include "regress/intake.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 struct revision *intake_revision(struct intake *intake)
@@ -92,7 +93,8 @@ uint32_t intake_duration(struct intake *intake, const char *name)
 void intake_sample(struct intake *intake, struct span test, uint32_t dims, uint32_t metric,
                    double value)
 {
-	if (metric == NO_ID || !isfinite(value))
+	/* libjq reads Infinity as the largest number. */
+	if (metric == NO_ID || !(fabs(value) < DBL_MAX))
 		return;
 	struct revision *revision = intake_revision(intake);
 
@@ -126,6 +128,17 @@ void intake_failed(struct intake *intake)
 	intake_cut(intake, "could not be read");
 }
 
+/* A log that was saved from GitHub Actions has 2024-01-31T12:00:00.1234567Z before each line. */
+static inline struct span bare_line(struct span line)
+{
+	const size_t stamp = strlen("2024-01-31T12:00:00.1234567Z");
+
+	if (UNLIKELY(line.len >= stamp && is_digit(line.ptr[0])) && line.ptr[stamp - 1] == 'Z' &&
+	    line.ptr[strlen("2024-01-31")] == 'T')
+		line = span_after(line, stamp + 1);
+	return span_trim_right(line);
+}
+
 static bool commit_lines(struct blocks *blocks, struct block *block)
 {
 	struct line_reader *reader = CONTAINER_OF(blocks, struct line_reader, blocks);
@@ -133,7 +146,7 @@ static bool commit_lines(struct blocks *blocks, struct block *block)
 
 	reader->block = block;
 	while (span_next(&text, '\n', &line))
-		reader->line(reader, span_trim_right(line));
+		reader->line(reader, bare_line(line));
 	if (block->failed)
 		intake_failed(reader->intake);
 	return true;
@@ -159,7 +172,7 @@ bool any_line(struct span text, bool (*test)(struct span line))
 	struct span line;
 
 	while (span_next(&text, '\n', &line))
-		if (test(span_trim_right(line)))
+		if (test(bare_line(line)))
 			return true;
 	return false;
 }

@@ -11,9 +11,18 @@
 	"not a known format of test results; a table needs the columns `test` and `status`, or "   \
 	"--key and --metric; see also --input-format"
 
-static bool is_empty(struct source *source)
+static bool is_content(struct span line)
 {
-	return span_trim(source_held(source)).len == 0 && source->state == FLOW_END;
+	return line.len && !span_starts(span_trim_left(line), "#");
+}
+
+/* A list of failures may have shrunk to its comments, which show no format. */
+static bool is_empty(struct source *source, bool has_format)
+{
+	const struct span held = source_held(source);
+
+	return source->state == FLOW_END &&
+	       (has_format ? span_trim(held).len == 0 : !any_line(held, is_content));
 }
 
 static bool is_named_as_results(const char *path)
@@ -68,11 +77,11 @@ static void run_reader(struct intake *intake, const struct reader *reader, struc
 static void load_file(struct intake *intake, struct source *source, bool in_folder)
 {
 	const struct reader *reader = reader_for(source, intake->options);
-	const bool empty = is_empty(source);
-
 	intake->path = source->name;
 	if (intake->options->format)
 		reader = reader_named(span_of(intake->options->format));
+	const bool empty = is_empty(source, reader != NULL);
+
 	if (reader && !empty) {
 		run_reader(intake, reader, source);
 	} else if (source_failed(source)) {

@@ -55,7 +55,7 @@ static bool is_header(const struct csv_reader *reader)
 	const struct intake_options *options =
 		CONTAINER_OF(reader, const struct csv, reader)->options;
 
-	if (reader->names.count < 2)
+	if (reader->names.count < 2 || span_starts(reader->names.items[0], "# "))
 		return false;
 	for (size_t i = 0; i < options->keys.count; i++)
 		if (csv_column(reader, options->keys.items[i]) != CSV_NO_COLUMN)

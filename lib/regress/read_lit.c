@@ -123,8 +123,6 @@ static void read_total(struct lit_log *log, struct span line)
 	label = span_trim(label);
 	if (span_is(label, "Passed") || span_is(label, "Expected Passes"))
 		log->passed = count;
-	else if (span_is(label, "Skipped"))
-		log->interrupted = true;
 	else if (!span_is(label, "Failed") && !span_is(label, "Testing Time") &&
 	         !span_is(label, "Total Discovered Tests"))
 		return;
@@ -153,6 +151,7 @@ static void read_other_line(struct lit_log *log, struct span line)
 	}
 	if (line.len)
 		log->list_code = NULL;
+	log->interrupted |= span_ends(line, "skipping remaining tests");
 	for (size_t i = 0; i < COUNT_OF(lists); i++)
 		if (span_take(&rest, lists[i].heading) && take_count(&rest, &count))
 			log->list_code = lists[i].code;

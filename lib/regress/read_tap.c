@@ -36,7 +36,11 @@ struct tap {
 	bool wants_message;   /* the last result failed, and the lines since are about it */
 	struct buf complaint; /* KUnit's, which comes before its result */
 	size_t yaml_depth;    /* of the block that is being passed over, or 0 */
-	bool kernel, bailed_out, refused;
+	bool message_follows; /* in the next line of that block */
+	bool kernel;          /* it is KTAP */
+	bool quotes_tap;      /* as kselftest does; elsewhere, `# ok 1` is what a test printed */
+	struct buf script;    /* that prove -v says it is running */
+	bool bailed_out, refused;
 };
 
 static uint32_t dims_under(struct tap *tap, size_t parent)
@@ -56,7 +60,8 @@ static uint32_t dims_under(struct tap *tap, size_t parent)
 		}
 		buf_add(&tap->path, node->finding.test);
 	}
-	catalog_add_dim(catalog, tap->file, tap->lines.intake->member);
+	catalog_add_dim(catalog, tap->file,
+	                tap->script.len ? buf_span(&tap->script) : tap->lines.intake->member);
 	catalog_add_dim(catalog, tap->suite, buf_span(&tap->path));
 	const uint32_t dims = catalog_end_dims(catalog);
 
@@ -72,6 +77,8 @@ static void put_nodes(struct tap *tap)
 	for (size_t i = 0; i < tap->nodes.count; i++)
 		intake_result(tap->lines.intake, &tap->nodes.items[i].finding);
 	tap->nodes.count = tap->waiting.count = 0;
+	for (size_t i = 0; i < tap->levels.count; i++)
+		tap->levels.items[i].first_waiting = 0;
 	arena_reset(&tap->arena);
 }
 
@@ -147,6 +154,7 @@ static void read_result(struct tap *tap, const struct tap_line *line)
 	ARRAY_PUSH(tap->nodes, (struct node){finding, NO_PARENT});
 	tap->last_depth = line->depth;
 	tap->wants_message = outcome_is_failure(finding.outcome) && finding.message.len == 0;
+	tap->message_follows = false;
 	tap->complaint.len = 0;
 }
 
@@ -193,11 +201,13 @@ static bool pass_yaml(struct tap *tap, const struct tap_line *line)
 	}
 	if (line->depth == tap->yaml_depth && span_is(text, "...")) {
 		tap->yaml_depth = 0;
+	} else if (tap->wants_message && tap->message_follows) {
+		explain(tap, text);
 	} else if (tap->wants_message &&
 	           (span_take(&text, "message: ") || span_take(&text, "error: "))) {
+		tap->message_follows = span_starts(text, "|") || span_starts(text, ">");
 		if ((span_take(&text, "'") && !span_chop(&text, "'")) ||
-		    (span_take(&text, "\"") && !span_chop(&text, "\"")) || span_starts(text, "|") ||
-		    span_starts(text, ">"))
+		    (span_take(&text, "\"") && !span_chop(&text, "\"")) || tap->message_follows)
 			return true;
 		explain(tap, text);
 	}
@@ -218,14 +228,39 @@ static void read_comment(struct tap *tap, struct span text)
 	}
 }
 
+/* prove -v has `t/a.t ....` before each script's output, and a verdict of its own after it. */
+static bool read_prove_line(struct tap *tap, const struct tap_line *line)
+{
+	const struct level *top = tap->levels.items;
+	struct span rest = line->text, script, dots;
+
+	if (line->depth)
+		return false;
+	if (line->kind == TAP_RESULT)
+		return tap->script.len && tap->levels.count && top->has_plan &&
+		       top->count >= top->planned &&
+		       (line->number.len == 0 || span_starts(line->text, "ms"));
+	if (line->kind != TAP_OTHER || !span_next_word(&rest, &script) ||
+	    !span_ends(script, ".t") || !span_next_word(&rest, &dots) || !span_starts(dots, ".."))
+		return false;
+	end_document(tap);
+	tap->script.len = 0;
+	buf_add(&tap->script, script);
+	return true;
+}
+
 static void read_line(struct line_reader *lines, struct span text)
 {
 	struct tap *tap = CONTAINER_OF(lines, struct tap, lines);
-	const struct tap_line line = tap_parse_line(text);
+	struct tap_line line = tap_parse_line(text);
 	struct level *level;
 
-	if (tap->refused || tap->bailed_out || pass_yaml(tap, &line))
+	if (tap->refused || tap->bailed_out || pass_yaml(tap, &line) || read_prove_line(tap, &line))
 		return;
+	tap->quotes_tap |=
+		line.quoted && (line.kind == TAP_VERSION || span_starts(line.text, "selftests: "));
+	if (line.quoted && !tap->quotes_tap && !tap->kernel)
+		line.kind = TAP_OTHER;
 	switch (line.kind) {
 	case TAP_RESULT:
 		read_result(tap, &line);
@@ -260,8 +295,8 @@ static void read_tap(struct intake *intake, struct source *source)
 	};
 
 	intake_lines(&tap.lines, source);
-	if (tap.levels.count == 0)
-		intake_cut(intake, "cut off: there is no plan (1..N) after its last version line");
+	if (tap.levels.count == 0 && tap.script.len == 0)
+		intake_cut(intake, "cut off: there is no plan (1..N) at its end");
 	end_document(&tap);
 	free(tap.nodes.items);
 	free(tap.waiting.items);
@@ -269,6 +304,7 @@ static void read_tap(struct intake *intake, struct source *source)
 	arena_free(&tap.arena);
 	buf_free(&tap.text);
 	buf_free(&tap.path);
+	buf_free(&tap.script);
 	buf_free(&tap.complaint);
 }
 

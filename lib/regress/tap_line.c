@@ -5,11 +5,16 @@ enum {
 	QUOTE_DEPTH = 2,
 };
 
-/* [   12.345678][   T57], and the <6> of a raw kernel log */
+/* [   12.345678][   T57], the <6> of a raw kernel log, and `Jan 04 12:00:00 box kernel: ` */
 static struct span without_timestamp(struct span text)
 {
 	struct span rest = text, stamp;
 	uint64_t priority;
+	const char *journal =
+		text.len > 16 && text.ptr[9] == ':' ? span_find(text, SPAN(" kernel: ")) : NULL;
+
+	if (journal)
+		rest = text = span_between(journal + strlen(" kernel: "), span_end(text));
 
 	if (span_take(&rest, "<") && take_count(&rest, &priority) && span_take(&rest, ">"))
 		text = rest;
