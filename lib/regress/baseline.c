@@ -73,13 +73,13 @@ static struct revision *last_good(const struct history *history, size_t count,
 	struct revision *good = NULL;
 
 	for (size_t i = 0; i < count; i++) {
-		struct comparison trial = {model->catalog, model->options, good,
+		struct comparison trial = {model->lexicon, model->options, good,
 		                           history->revisions.items[i]};
 
 		if (trial.new->problem)
 			continue;
 		if (good)
-			compare(&trial);
+			comparison_run(&trial);
 		if (!good || (trial.gating == 0 && !comparison_lost_most(&trial)))
 			good = trial.new;
 		comparison_free(&trial);

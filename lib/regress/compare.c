@@ -38,7 +38,7 @@ void comparison_add(struct comparison *comparison, struct change change)
 	const struct regress_options *options = comparison->options;
 
 	if (options->flaky && could_be_a_flake(change.kind) &&
-	    flaky_list_has(options->flaky, name_of(&comparison->catalog->tests, change.id.test))) {
+	    flaky_list_has(options->flaky, name_of(&comparison->lexicon->tests, change.id.test))) {
 		change.kind = CHANGE_FLAKY;
 		change.reason = REASON_KNOWN_FLAKY;
 	}
@@ -50,12 +50,12 @@ void comparison_add(struct comparison *comparison, struct change change)
 		ARRAY_PUSH(comparison->changes, change);
 }
 
-void compare(struct comparison *comparison)
+void comparison_run(struct comparison *comparison)
 {
 	const struct revision *old = comparison->old, *new = comparison->new;
 
-	identities_order(&comparison->old->result_ids, comparison->catalog->tests.keys.count);
-	identities_order(&comparison->new->result_ids, comparison->catalog->tests.keys.count);
+	identities_order(&comparison->old->result_ids, comparison->lexicon->tests.keys.count);
+	identities_order(&comparison->new->result_ids, comparison->lexicon->tests.keys.count);
 	compare_results(comparison);
 	compare_numbers(comparison);
 	/* A failure list that counts its passes shows a loss in that count. */

@@ -50,7 +50,7 @@ enum listing {
 };
 
 struct comparison {
-	const struct catalog *catalog;
+	const struct lexicon *lexicon;
 	const struct regress_options *options;
 	struct revision *old, *new;
 	enum listing listing;
@@ -63,7 +63,7 @@ struct comparison {
 };
 
 /* Fill in the members before `changes`, and leave the rest zero. */
-void compare(struct comparison *comparison);
+void comparison_run(struct comparison *comparison);
 void comparison_free(struct comparison *comparison);
 /* Whether the new run lacks more of the old one's tests than --max-missing allows. */
 bool comparison_lost_most(const struct comparison *comparison);
@@ -73,7 +73,7 @@ const char *reason_text(enum reason reason);
 bool passed_unlisted(const struct revision *run, const struct result *result,
                      const struct revision *other);
 
-/* For the two halves of compare. */
+/* For the two halves of comparison_run. */
 void comparison_add(struct comparison *comparison, struct change change);
 void compare_results(struct comparison *comparison);
 void compare_numbers(struct comparison *comparison);

@@ -60,19 +60,19 @@ static void measure(struct measuring *measuring, struct change change)
 	struct comparison *comparison = measuring->comparison;
 	const struct regress_options *options = comparison->options;
 	const struct metric *metric =
-		&comparison->catalog->metrics.items[measuring->old->items[change.old].metric];
+		&comparison->lexicon->metrics.items[measuring->old->items[change.old].metric];
 	const struct numbers before = series_numbers(measuring->old, change.old);
 	const struct numbers after = series_numbers(measuring->new, change.new);
 	const double old =
-		series_value(comparison->catalog, measuring->old, change.old, options->statistic);
+		series_value(comparison->lexicon, measuring->old, change.old, options->statistic);
 	const double new =
-		series_value(comparison->catalog, measuring->new, change.new, options->statistic);
+		series_value(comparison->lexicon, measuring->new, change.new, options->statistic);
 	const enum reason small = too_small(options, old, new);
 	const enum reason untested = untestable(options, metric, before.count, after.count);
 	struct measured measured = {old == new ? 1 : 1 + (new - old) / fabs(old), NAN};
 
-	if (revision_says_failed(comparison->catalog, comparison->old, change.id) ||
-	    revision_says_failed(comparison->catalog, comparison->new, change.id)) {
+	if (revision_says_failed(comparison->lexicon, comparison->old, change.id) ||
+	    revision_says_failed(comparison->lexicon, comparison->new, change.id)) {
 		change.reason = REASON_TEST_FAILED;
 	} else if (small) {
 		change.reason =
@@ -118,7 +118,7 @@ static void add_one_sided(struct comparison *comparison, struct change change)
 {
 	const bool lost = change.new == SIDE_ABSENT;
 
-	if (revision_says_failed(comparison->catalog, lost ? comparison->new : comparison->old,
+	if (revision_says_failed(comparison->lexicon, lost ? comparison->new : comparison->old,
 	                         change.id))
 		return;
 	change.kind = lost ? CHANGE_MISSING : CHANGE_NEW;
@@ -128,8 +128,8 @@ static void add_one_sided(struct comparison *comparison, struct change change)
 
 void compare_numbers(struct comparison *comparison)
 {
-	const struct series_list *old = series_of(comparison->catalog, comparison->old);
-	const struct series_list *new = series_of(comparison->catalog, comparison->new);
+	const struct series_list *old = series_of(comparison->lexicon, comparison->old);
+	const struct series_list *new = series_of(comparison->lexicon, comparison->new);
 	struct measuring measuring = {comparison, old, new};
 
 	comparison->old_tests += old->count;

@@ -21,8 +21,8 @@ struct usage {
 
 struct settling {
 	struct history *history;
-	struct catalog *catalog;
-	struct usage *usages; /* as the catalog's dim_names */
+	struct lexicon *lexicon;
+	struct usage *usages; /* as the lexicon's dim_names */
 	struct map values;    /* name and value, as first_seen */
 	ARRAY(size_t) first_seen;
 	ARRAY(uint32_t) here; /* the names that the revision uses */
@@ -39,7 +39,7 @@ static void note_dim(struct settling *settling, struct dim dim, size_t revision)
 		ARRAY_PUSH(settling->here, dim.name);
 	}
 	usage->varies_here |= usage->value != dim.value;
-	if (settling->catalog->traits.items[dim.name].kind == DIM_FIRM)
+	if (settling->lexicon->traits.items[dim.name].kind == DIM_FIRM)
 		return;
 	const size_t index = map_add(&settling->values, MAP_KEY(dim));
 
@@ -64,7 +64,7 @@ static size_t note_sets(struct settling *settling, const struct identities *ids,
 
 		if (stamps[set] == revision + 1)
 			continue;
-		const struct dims dims = catalog_dims(settling->catalog, set);
+		const struct dims dims = lexicon_dims(settling->lexicon, set);
 
 		stamps[set] = (uint32_t)revision + 1;
 		count++;
@@ -78,7 +78,7 @@ static size_t note_sets(struct settling *settling, const struct identities *ids,
 static void survey(struct settling *settling, size_t index, uint32_t *stamps)
 {
 	struct revision *revision = settling->history->revisions.items[index];
-	const struct catalog *catalog = settling->catalog;
+	const struct lexicon *lexicon = settling->lexicon;
 
 	settling->here.count = 0;
 	size_t sets = note_sets(settling, &revision->sample_ids, index, stamps);
@@ -89,17 +89,17 @@ static void survey(struct settling *settling, size_t index, uint32_t *stamps)
 	settling->revisions_with_dims += sets > 0;
 	for (size_t i = 0; i < settling->here.count; i++) {
 		struct usage *usage = &settling->usages[settling->here.items[i]];
-		const enum dim_kind kind = catalog->traits.items[usage->name].kind;
+		const enum dim_kind kind = lexicon->traits.items[usage->name].kind;
 
 		usage->varies |= usage->varies_here || (usage->sets < sets && kind != DIM_SETTING);
 		if (!usage->varies_here && usage->sets == sets && kind != DIM_ORIGIN &&
 		    (kind != DIM_FIRM || usage->dropped))
-			context_set(&revision->context, name_of(&catalog->dim_names, usage->name),
-			            name_of(&catalog->dim_values, usage->value),
+			context_set(&revision->context, name_of(&lexicon->dim_names, usage->name),
+			            name_of(&lexicon->dim_values, usage->value),
 			            kind == DIM_COLUMN);
 		else if (usage->varies_here)
 			context_forget(&revision->context,
-			               name_of(&catalog->dim_names, usage->name));
+			               name_of(&lexicon->dim_names, usage->name));
 		usage->revisions++;
 		usage->sets = 0;
 		usage->varies_here = false;
@@ -111,16 +111,16 @@ static void survey(struct settling *settling, size_t index, uint32_t *stamps)
 /* For each of the first `count` sets, the one that it is without what has been dropped. */
 static uint32_t *project(const struct settling *settling, size_t count)
 {
-	struct catalog *catalog = settling->catalog;
+	struct lexicon *lexicon = settling->lexicon;
 	uint32_t *sets = NEW(uint32_t, count);
 
 	for (uint32_t set = 0; set < count; set++) {
-		const struct dims dims = catalog_dims(catalog, set);
+		const struct dims dims = lexicon_dims(lexicon, set);
 
 		for (size_t i = 0; i < dims.count; i++)
 			if (!settling->usages[dims_at(dims, i).name].dropped)
-				ARRAY_PUSH(catalog->pending, dims_at(dims, i));
-		sets[set] = catalog_end_dims(catalog);
+				ARRAY_PUSH(lexicon->pending, dims_at(dims, i));
+		sets[set] = lexicon_end_dims(lexicon);
 	}
 	return sets;
 }
@@ -133,17 +133,17 @@ struct sighting {
 /* Whether results that differ only in this dimension, and in those dropped, share a revision. */
 static bool tells_apart(struct settling *settling, struct usage *usage, size_t set_count)
 {
-	const struct catalog *catalog = settling->catalog;
-	const bool is_origin = catalog->traits.items[usage->name].kind == DIM_ORIGIN;
+	const struct lexicon *lexicon = settling->lexicon;
+	const bool is_origin = lexicon->traits.items[usage->name].kind == DIM_ORIGIN;
 	bool tells = false;
 
 	usage->dropped = true;
 	uint32_t *sets = project(settling, set_count);
-	struct sighting *sightings = NEW(struct sighting, catalog->dim_sets.keys.count);
+	struct sighting *sightings = NEW(struct sighting, lexicon->dim_sets.keys.count);
 
 	for (uint32_t index = 0; !tells && index < settling->history->revisions.count; index++) {
 		struct identities *ids = &settling->history->revisions.items[index]->result_ids;
-		const uint32_t *order = identities_order(ids, catalog->tests.keys.count);
+		const uint32_t *order = identities_order(ids, lexicon->tests.keys.count);
 		size_t clashes = 0;
 
 		for (size_t i = 0; !tells && i < ids->count; i++) {
@@ -152,8 +152,8 @@ static bool tells_apart(struct settling *settling, struct usage *usage, size_t s
 
 			if (first->test_plus_one != id.test + 1 || first->revision != index)
 				*first = (struct sighting){id.test + 1, index, id.dims};
-			else if (catalog_dim_value(catalog, first->dims, usage->name) !=
-			         catalog_dim_value(catalog, id.dims, usage->name))
+			else if (lexicon_dim_value(lexicon, first->dims, usage->name) !=
+			         lexicon_dim_value(lexicon, id.dims, usage->name))
 				tells = !is_origin || ++clashes * ORIGIN_SHARE >= ids->count;
 		}
 	}
@@ -185,12 +185,12 @@ static bool is_noise(const struct settling *settling, const struct usage *usage,
  */
 static void drop_needless(struct settling *settling, size_t set_count)
 {
-	const struct catalog *catalog = settling->catalog;
+	const struct lexicon *lexicon = settling->lexicon;
 	ARRAY(struct usage *) doubtful = {0};
 
-	for (size_t name = 0; name < catalog->traits.count; name++) {
+	for (size_t name = 0; name < lexicon->traits.count; name++) {
 		struct usage *usage = &settling->usages[name];
-		const enum dim_kind kind = catalog->traits.items[name].kind;
+		const enum dim_kind kind = lexicon->traits.items[name].kind;
 
 		/* As where only one of two formats names the architecture. */
 		usage->dropped |= !usage->varies && usage->revisions &&
@@ -214,7 +214,7 @@ static void drop_ignored(struct settling *settling, const struct regress_options
 {
 	for (size_t i = 0; i < options->ignored_dims.count; i++) {
 		const size_t name =
-			map_find(&settling->catalog->dim_names, options->ignored_dims.items[i]);
+			map_find(&settling->lexicon->dim_names, options->ignored_dims.items[i]);
 
 		if (name != MAP_NONE)
 			settling->usages[name].dropped = true;
@@ -236,7 +236,7 @@ static void settle(struct settling *settling, size_t set_count)
 		survey(settling, i, stamps);
 	free(stamps);
 	drop_needless(settling, set_count);
-	for (size_t name = 0; name < settling->catalog->traits.count; name++)
+	for (size_t name = 0; name < settling->lexicon->traits.count; name++)
 		any |= settling->usages[name].dropped;
 	if (!any)
 		return;
@@ -249,12 +249,12 @@ static void settle(struct settling *settling, size_t set_count)
 
 void dimensions_settle(struct history *history, const struct regress_options *options)
 {
-	struct catalog *catalog = &history->catalog;
-	struct settling settling = {history, catalog, NEW(struct usage, catalog->traits.count + 1)};
-	for (uint32_t name = 0; name < catalog->traits.count; name++)
+	struct lexicon *lexicon = &history->lexicon;
+	struct settling settling = {history, lexicon, NEW(struct usage, lexicon->traits.count + 1)};
+	for (uint32_t name = 0; name < lexicon->traits.count; name++)
 		settling.usages[name].name = name;
 	drop_ignored(&settling, options);
-	settle(&settling, catalog->dim_sets.keys.count);
+	settle(&settling, lexicon->dim_sets.keys.count);
 	map_free(&settling.values);
 	free(settling.first_seen.items);
 	free(settling.here.items);

@@ -22,34 +22,34 @@ static struct geomeans finish(struct geomeans means)
 	return means;
 }
 
-struct geomeans geomeans_of(const struct catalog *catalog, struct revision *revision,
+struct geomeans geomeans_of(const struct lexicon *lexicon, struct revision *revision,
                             enum statistic statistic)
 {
-	const struct series_list *list = series_of(catalog, revision);
+	const struct series_list *list = series_of(lexicon, revision);
 	struct geomeans means = {0};
 
 	for (size_t i = 0; i < list->count; i++)
-		if (!revision_says_failed(catalog, revision, list->items[i].id))
+		if (!revision_says_failed(lexicon, revision, list->items[i].id))
 			add(&means, list->items[i].metric,
-			    series_value(catalog, list, i, statistic));
+			    series_value(lexicon, list, i, statistic));
 	return finish(means);
 }
 
-struct geomeans geomeans_of_change(const struct catalog *catalog, struct revision *old,
+struct geomeans geomeans_of_change(const struct lexicon *lexicon, struct revision *old,
                                    struct revision *new, enum statistic statistic)
 {
-	const struct series_list *before = series_of(catalog, old),
-				 *after = series_of(catalog, new);
+	const struct series_list *before = series_of(lexicon, old),
+				 *after = series_of(lexicon, new);
 	struct geomeans means = {0};
 
 	for (size_t i = 0, j = 0; i < before->count && j < after->count;) {
 		const struct series *series = &before->items[i];
 		const int order = series_compare(series, &after->items[j]);
 
-		if (order == 0 && !revision_says_failed(catalog, old, series->id) &&
-		    !revision_says_failed(catalog, new, series->id)) {
-			const double from = series_value(catalog, before, i, statistic);
-			const double to = series_value(catalog, after, j, statistic);
+		if (order == 0 && !revision_says_failed(lexicon, old, series->id) &&
+		    !revision_says_failed(lexicon, new, series->id)) {
+			const double from = series_value(lexicon, before, i, statistic);
+			const double to = series_value(lexicon, after, j, statistic);
 
 			add(&means, series->metric, from == to ? 1 : to / from);
 		}

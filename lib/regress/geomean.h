@@ -16,10 +16,10 @@ struct geomeans {
 	struct map metrics; /* as items */
 };
 
-struct geomeans geomeans_of(const struct catalog *catalog, struct revision *revision,
+struct geomeans geomeans_of(const struct lexicon *lexicon, struct revision *revision,
                             enum statistic statistic);
 /* Of new / old, over the series that both have. */
-struct geomeans geomeans_of_change(const struct catalog *catalog, struct revision *old,
+struct geomeans geomeans_of_change(const struct lexicon *lexicon, struct revision *old,
                                    struct revision *new, enum statistic statistic);
 void geomeans_free(struct geomeans *means);
 

@@ -21,7 +21,7 @@ void intake_switch(struct intake *intake, struct span rev)
 
 static uint16_t word_number(struct intake *intake, enum outcome outcome, struct span word)
 {
-	struct map *words = &intake->catalog->words;
+	struct map *words = &intake->lexicon->words;
 	uint16_t *last = &intake->last_words[outcome];
 
 	if (*last < words->keys.count && span_equal(name_of(words, *last), word))
@@ -38,7 +38,7 @@ void intake_result(struct intake *intake, const struct finding *finding)
 	const struct span word =
 		finding->word.len ? finding->word : span_of(outcome_name(finding->outcome));
 	const struct result result = {
-		.message = finding->message.len ? catalog_message(intake->catalog, finding->message)
+		.message = finding->message.len ? lexicon_message(intake->lexicon, finding->message)
 	                                        : NO_MESSAGE,
 		.word = word_number(intake, finding->outcome, word),
 		.outcome = finding->outcome,
@@ -47,7 +47,7 @@ void intake_result(struct intake *intake, const struct finding *finding)
 	};
 
 	ARRAY_PUSH(revision->result_ids,
-	           (struct identity){catalog_test(intake->catalog, finding->test), finding->dims});
+	           (struct identity){lexicon_test(intake->lexicon, finding->test), finding->dims});
 	ARRAY_PUSH(revision->results, result);
 }
 
@@ -58,7 +58,7 @@ void intake_explain(struct intake *intake, struct span message)
 
 	if (count && revision->results.items[count - 1].message == NO_MESSAGE)
 		revision->results.items[count - 1].message =
-			catalog_message(intake->catalog, message);
+			lexicon_message(intake->lexicon, message);
 }
 
 uint32_t intake_metric(struct intake *intake, struct span name, struct span unit,
@@ -71,8 +71,8 @@ uint32_t intake_metric(struct intake *intake, struct span name, struct span unit
 			choice = &intake->options->metrics.items[i];
 	if (intake->options->metrics.count && !choice)
 		return NO_ID;
-	const uint32_t id = catalog_metric(intake->catalog, name, unit);
-	struct metric *metric = &intake->catalog->metrics.items[id];
+	const uint32_t id = lexicon_metric(intake->lexicon, name, unit);
+	struct metric *metric = &intake->lexicon->metrics.items[id];
 
 	if (choice && choice->has_direction)
 		metric->better = choice->better;
@@ -99,7 +99,7 @@ void intake_sample(struct intake *intake, struct span test, uint32_t dims, uint3
 	struct revision *revision = intake_revision(intake);
 
 	ARRAY_PUSH(revision->sample_ids,
-	           (struct identity){catalog_test(intake->catalog, test), dims});
+	           (struct identity){lexicon_test(intake->lexicon, test), dims});
 	ARRAY_PUSH(revision->samples, (struct sample){value, metric});
 }
 

@@ -32,7 +32,7 @@ struct intake_options {
 
 struct intake {
 	struct history *history;
-	struct catalog *catalog;
+	struct lexicon *lexicon;
 	const struct intake_options *options;
 	const char *path, *format;
 	struct span member; /* its name among the files of one run; empty if it is the only one */

@@ -15,7 +15,7 @@ struct span ispc_test_name(struct span path, struct buf *room)
 void ispc_align(struct history *history)
 {
 	const struct span folder = SPAN("func-tests/");
-	const struct map *tests = &history->catalog.tests;
+	const struct map *tests = &history->lexicon.tests;
 	uint32_t *moved = NEW(uint32_t, tests->keys.count);
 	struct buf before = {0};
 

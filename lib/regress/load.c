@@ -39,13 +39,13 @@ static bool is_named_as_results(const char *path)
 /* The jobs of a build matrix each leave a file with the same tests. */
 static void add_origin(struct intake *intake, struct identities *ids, size_t first)
 {
-	const uint32_t name = catalog_dim_name(intake->catalog, SPAN("from"), DIM_ORIGIN);
+	const uint32_t name = lexicon_dim_name(intake->lexicon, SPAN("from"), DIM_ORIGIN);
 	uint32_t plain = NO_ID, marked = NO_ID;
 
 	for (size_t i = first; i < ids->count; i++) {
 		if (ids->items[i].dims != plain) {
 			plain = ids->items[i].dims;
-			marked = catalog_with_dim(intake->catalog, plain, name, intake->member);
+			marked = lexicon_with_dim(intake->lexicon, plain, name, intake->member);
 		}
 		ids->items[i].dims = marked;
 	}
@@ -176,7 +176,7 @@ void load_operands(struct history *history, const char *const *paths, size_t cou
                    const struct intake_options *options)
 {
 	struct intake blank = {
-		.history = history, .catalog = &history->catalog, .options = options};
+		.history = history, .lexicon = &history->lexicon, .options = options};
 	const size_t stem = shared_folders(paths, count);
 
 	for (size_t i = 0; i < count; i++) {
@@ -195,7 +195,7 @@ void load_source(struct history *history, struct source *source, size_t operand,
 {
 	struct intake intake = {
 		.history = history,
-		.catalog = &history->catalog,
+		.lexicon = &history->lexicon,
 		.options = options,
 		.operand = operand,
 		.operand_name = span_of(source->name),

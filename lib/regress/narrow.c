@@ -17,24 +17,24 @@ static bool is_wanted(const struct regress_options *options, struct span dim, st
 	return !named;
 }
 
-static bool is_wanted_set(const struct catalog *catalog, const struct regress_options *options,
+static bool is_wanted_set(const struct lexicon *lexicon, const struct regress_options *options,
                           uint32_t set)
 {
 	for (size_t i = 0; i < options->only.count; i++) {
 		const struct span dim = options->only.items[i].dim;
-		const uint32_t value = catalog_dim_value(
-			catalog, set, (uint32_t)map_find(&catalog->dim_names, dim));
+		const uint32_t value = lexicon_dim_value(
+			lexicon, set, (uint32_t)map_find(&lexicon->dim_names, dim));
 
 		if (!span_is(dim, "test") &&
 		    !is_wanted(options, dim,
-		               value == NO_ID ? SPAN("") : name_of(&catalog->dim_values, value)))
+		               value == NO_ID ? SPAN("") : name_of(&lexicon->dim_values, value)))
 			return false;
 	}
 	return true;
 }
 
 struct narrowing {
-	const struct catalog *catalog;
+	const struct lexicon *lexicon;
 	const struct regress_options *options;
 	bool *sets;
 };
@@ -42,7 +42,7 @@ struct narrowing {
 static bool keeps(const struct narrowing *narrowing, struct identity id)
 {
 	return narrowing->sets[id.dims] && is_wanted(narrowing->options, SPAN("test"),
-	                                             name_of(&narrowing->catalog->tests, id.test));
+	                                             name_of(&narrowing->lexicon->tests, id.test));
 }
 
 static void narrow(const struct narrowing *narrowing, struct revision *revision)
@@ -65,19 +65,19 @@ static void narrow(const struct narrowing *narrowing, struct revision *revision)
 }
 
 /* A mistyped name or value would leave nothing to compare, and so nothing to fail. */
-static bool report_no_match(const struct catalog *catalog, const struct regress_options *options,
+static bool report_no_match(const struct lexicon *lexicon, const struct regress_options *options,
                             bool only_failures)
 {
 	struct buf names = {0};
 	bool known = true;
 
 	buf_add_string(&names, "test");
-	for (uint32_t i = 0; i < catalog->dim_names.keys.count; i++)
-		buf_printf(&names, ", %.*s", SPAN_ARG(name_of(&catalog->dim_names, i)));
+	for (uint32_t i = 0; i < lexicon->dim_names.keys.count; i++)
+		buf_printf(&names, ", %.*s", SPAN_ARG(name_of(&lexicon->dim_names, i)));
 	for (size_t i = 0; known && i < options->only.count; i++) {
 		const struct span dim = options->only.items[i].dim;
 
-		if (!span_is(dim, "test") && map_find(&catalog->dim_names, dim) == MAP_NONE)
+		if (!span_is(dim, "test") && map_find(&lexicon->dim_names, dim) == MAP_NONE)
 			known = message_error(
 				NOWHERE, "--only: there is no dimension '%.*s'; use one of: %s",
 				SPAN_ARG(dim), buf_string(&names));
@@ -93,17 +93,17 @@ static bool report_no_match(const struct catalog *catalog, const struct regress_
 
 bool narrow_to_wanted(struct history *history, const struct regress_options *options)
 {
-	const struct catalog *catalog = &history->catalog;
+	const struct lexicon *lexicon = &history->lexicon;
 	size_t before = 0, after = 0;
 	bool only_failures = true;
 
 	if (options->only.count == 0)
 		return true;
-	const struct narrowing narrowing = {catalog, options,
-	                                    NEW(bool, catalog->dim_sets.keys.count)};
+	const struct narrowing narrowing = {lexicon, options,
+	                                    NEW(bool, lexicon->dim_sets.keys.count)};
 
-	for (uint32_t set = 0; set < catalog->dim_sets.keys.count; set++)
-		narrowing.sets[set] = is_wanted_set(catalog, options, set);
+	for (uint32_t set = 0; set < lexicon->dim_sets.keys.count; set++)
+		narrowing.sets[set] = is_wanted_set(lexicon, options, set);
 	for (size_t i = 0; i < history->revisions.count; i++) {
 		struct revision *revision = history->revisions.items[i];
 
@@ -113,12 +113,12 @@ bool narrow_to_wanted(struct history *history, const struct regress_options *opt
 		only_failures &= !revision->has_full_listing;
 	}
 	free(narrowing.sets);
-	return after || before == 0 || report_no_match(catalog, options, only_failures);
+	return after || before == 0 || report_no_match(lexicon, options, only_failures);
 }
 
 bool rename_tests(struct history *history, const struct regress_options *options)
 {
-	struct map *tests = &history->catalog.tests;
+	struct map *tests = &history->lexicon.tests;
 	const size_t count = tests->keys.count;
 	struct buf names[2] = {{0}};
 	bool sound = true;

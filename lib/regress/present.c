@@ -75,13 +75,13 @@ struct value present_change(const struct review *review, double ratio)
 static void note_means(const struct review *review)
 {
 	const struct comparison *comparison = review->comparison;
-	struct geomeans means = geomeans_of_change(comparison->catalog, comparison->old,
+	struct geomeans means = geomeans_of_change(comparison->lexicon, comparison->old,
 	                                           comparison->new, review->options->statistic);
 	struct buf text = {0};
 
 	for (size_t i = 0; i < MIN(means.count, MOST_MEANS_NOTED); i++)
 		buf_printf(&text, "%s%.*s %+.2f%%", i ? ", " : "",
-		           SPAN_ARG(comparison->catalog->metrics.items[means.items[i].metric].name),
+		           SPAN_ARG(comparison->lexicon->metrics.items[means.items[i].metric].name),
 		           (means.items[i].mean - 1) * 100);
 	if (means.count)
 		sink_note(review->sink, "Geometric mean: %s%s.", buf_string(&text),
@@ -119,10 +119,10 @@ void present_verdict(const struct review *review)
 	buf_free(&totals);
 }
 
-int present_order(const struct catalog *catalog, struct identity a, struct identity b)
+int present_order(const struct lexicon *lexicon, struct identity a, struct identity b)
 {
 	if (a.test != b.test)
-		return span_compare(name_of(&catalog->tests, a.test),
-		                    name_of(&catalog->tests, b.test));
-	return a.dims == b.dims ? 0 : catalog_compare_dims(catalog, a.dims, b.dims);
+		return span_compare(name_of(&lexicon->tests, a.test),
+		                    name_of(&lexicon->tests, b.test));
+	return a.dims == b.dims ? 0 : lexicon_compare_dims(lexicon, a.dims, b.dims);
 }

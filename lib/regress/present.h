@@ -23,6 +23,6 @@ struct value present_change(const struct review *review, double ratio);
 /* Notes for people: what was compared, the totals, and what the gate says. */
 void present_verdict(const struct review *review);
 /* By name and then dimensions, so that output does not depend on the order of the input. */
-int present_order(const struct catalog *catalog, struct identity a, struct identity b);
+int present_order(const struct lexicon *lexicon, struct identity a, struct identity b);
 
 #endif

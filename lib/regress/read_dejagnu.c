@@ -44,13 +44,13 @@ static bool take_banner(struct span *line)
 
 static void set_dim(struct sum *sum, struct buf *dim, struct span value)
 {
-	struct catalog *catalog = sum->lines.intake->catalog;
+	struct lexicon *lexicon = sum->lines.intake->lexicon;
 
 	dim->len = 0;
 	buf_add(dim, value);
-	catalog_put_dim(catalog, "tool", buf_span(&sum->tool));
-	catalog_put_dim(catalog, "variant", buf_span(&sum->variant));
-	sum->dims = catalog_end_dims(catalog);
+	lexicon_put_dim(lexicon, "tool", buf_span(&sum->tool));
+	lexicon_put_dim(lexicon, "variant", buf_span(&sum->variant));
+	sum->dims = lexicon_end_dims(lexicon);
 }
 
 static void open_run(struct sum *sum)

@@ -28,18 +28,18 @@ static enum direction direction_of(struct span unit)
  */
 static uint32_t current_dims(struct gobench *bench)
 {
-	struct catalog *catalog = bench->lines.intake->catalog;
+	struct lexicon *lexicon = bench->lines.intake->lexicon;
 
 	for (uint32_t i = 0; bench->dims == NO_ID && i < bench->keys.keys.count; i++) {
 		const struct span key = name_of(&bench->keys, i);
 
-		catalog_add_dim(catalog,
-		                catalog_dim_name(catalog, key,
+		lexicon_add_dim(lexicon,
+		                lexicon_dim_name(lexicon, key,
 		                                 span_is(key, "pkg") ? DIM_FIRM : DIM_SETTING),
 		                buf_span(&bench->values[i]));
 	}
 	if (bench->dims == NO_ID)
-		bench->dims = catalog_end_dims(catalog);
+		bench->dims = lexicon_end_dims(lexicon);
 	return bench->dims;
 }
 
@@ -90,7 +90,7 @@ static void read_unit(struct intake *intake, struct span line)
 		const uint32_t metric = intake_metric(intake, unit, unit, better);
 
 		if (metric != NO_ID && span_is(word, "assume=exact"))
-			intake->catalog->metrics.items[metric].exact = true;
+			intake->lexicon->metrics.items[metric].exact = true;
 	}
 }
 
@@ -187,14 +187,14 @@ static struct span procs_of(struct span name)
 }
 
 /* The suffix that all the revision's benchmarks have, or an empty span. */
-static struct span shared_procs(const struct catalog *catalog, const struct revision *revision)
+static struct span shared_procs(const struct lexicon *lexicon, const struct revision *revision)
 {
 	struct span shared = SPAN("");
 
 	for (size_t i = 0; span_is(revision->format, "gobench") && i < revision->sample_ids.count;
 	     i++) {
 		const struct span procs =
-			procs_of(name_of(&catalog->tests, revision->sample_ids.items[i].test));
+			procs_of(name_of(&lexicon->tests, revision->sample_ids.items[i].test));
 
 		if (i && !span_equal(procs, shared))
 			return SPAN("");
@@ -206,13 +206,13 @@ static struct span shared_procs(const struct catalog *catalog, const struct revi
 /* GOMAXPROCS differs between machines. Runs that have one value throughout take the last run's. */
 static void align(struct history *history)
 {
-	struct catalog *catalog = &history->catalog;
+	struct lexicon *lexicon = &history->lexicon;
 	struct span wanted = SPAN("");
 	struct buf name = {0};
 
 	for (size_t at = history->revisions.count; at-- > 0;) {
 		struct revision *revision = history->revisions.items[at];
-		const struct span procs = shared_procs(catalog, revision);
+		const struct span procs = shared_procs(lexicon, revision);
 
 		if (wanted.len == 0)
 			wanted = procs;
@@ -223,10 +223,10 @@ static void align(struct history *history)
 			uint32_t *test = &revision->sample_ids.items[i].test;
 
 			name.len = 0;
-			buf_add(&name, name_of(&catalog->tests, *test));
+			buf_add(&name, name_of(&lexicon->tests, *test));
 			name.len -= procs.len;
 			buf_add(&name, wanted);
-			*test = catalog_test(catalog, buf_span(&name));
+			*test = lexicon_test(lexicon, buf_span(&name));
 		}
 	}
 	buf_free(&name);

@@ -44,15 +44,15 @@ static size_t add_entry(struct go_run *run, struct span package, struct span nam
 
 static struct go_test *test_of(struct go_run *run, struct span package, struct span name)
 {
-	struct catalog *catalog = run->lines.intake->catalog;
+	struct lexicon *lexicon = run->lines.intake->lexicon;
 	const size_t index = add_entry(run, package, name);
 
 	if (run->tests.items[index].dims == NO_ID) {
 		const size_t own = add_entry(run, package, SPAN(""));
 
-		catalog_put_dim(catalog, "package", package);
+		lexicon_put_dim(lexicon, "package", package);
 		run->tests.items[own].dims = run->tests.items[index].dims =
-			catalog_end_dims(catalog);
+			lexicon_end_dims(lexicon);
 		run->tests.items[index].package = own;
 	}
 	return &run->tests.items[index];
@@ -71,7 +71,7 @@ static void read_output(struct go_run *run, struct go_test *test, struct span te
 	if (test->name.len == 0 && span_starts(text, "FAIL") && span_ends(text, " failed]"))
 		test->build_failed = test->failed = true;
 	if (span_starts(text, "panic: ") || (test->message == NO_MESSAGE && !is_framing(text)))
-		test->message = catalog_message(run->lines.intake->catalog, text);
+		test->message = lexicon_message(run->lines.intake->lexicon, text);
 }
 
 static void end_test(struct go_test *test, bool *how, struct fields event)
@@ -206,7 +206,7 @@ static void read_gotest(struct intake *intake, struct source *source)
 		                          .failing_child = test->failing_child};
 
 		if (finding.outcome != OUTCOME_PASS || test->name.len == 0)
-			finding.message = name_of(&intake->catalog->messages, test->message);
+			finding.message = name_of(&intake->lexicon->messages, test->message);
 		if (test->name.len == 0)
 			put_package(&run, test, &finding);
 		if (!took_part(test))

@@ -79,7 +79,7 @@ static bool parse_line(struct span line, struct known_failure *failure)
 static void read_line(struct line_reader *lines, struct span line)
 {
 	struct faildb *faildb = CONTAINER_OF(lines, struct faildb, lines);
-	struct catalog *catalog = lines->intake->catalog;
+	struct lexicon *lexicon = lines->intake->lexicon;
 	struct known_failure failure;
 
 	if (is_comment(line))
@@ -89,10 +89,10 @@ static void read_line(struct line_reader *lines, struct span line)
 		return;
 	}
 	for (size_t i = 0; i < PART_COUNT; i++)
-		catalog_add_dim(catalog, faildb->names[i], failure.parts[i]);
+		lexicon_add_dim(lexicon, faildb->names[i], failure.parts[i]);
 	intake_result(lines->intake,
 	              &(struct finding){ispc_test_name(failure.test, &faildb->path),
-	                                catalog_end_dims(catalog), failure.status->outcome,
+	                                lexicon_end_dims(lexicon), failure.status->outcome,
 	                                failure.status->word});
 }
 
@@ -102,7 +102,7 @@ static void read_faildb(struct intake *intake, struct source *source)
 
 	for (size_t i = 0; i < PART_COUNT; i++)
 		faildb.names[i] =
-			catalog_dim_name(intake->catalog, span_of(part_names[i]), DIM_FIRM);
+			lexicon_dim_name(intake->lexicon, span_of(part_names[i]), DIM_FIRM);
 	intake->failure_list = true;
 	intake_lines(&faildb.lines, source);
 	buf_free(&faildb.path);

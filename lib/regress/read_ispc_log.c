@@ -40,12 +40,12 @@ static const struct outcome_word *parse_row(struct span line, struct span *test)
 
 static void add(struct run_log *log, struct span test, const struct outcome_word *word)
 {
-	struct catalog *catalog = log->lines.intake->catalog;
+	struct lexicon *lexicon = log->lines.intake->lexicon;
 	struct finding finding = {ispc_test_name(test, &log->path), .outcome = word->outcome};
 
-	catalog_put_dim(catalog, "arch", buf_span(&log->arch));
-	catalog_put_dim(catalog, "target", buf_span(&log->target));
-	finding.dims = catalog_end_dims(catalog);
+	lexicon_put_dim(lexicon, "arch", buf_span(&log->arch));
+	lexicon_put_dim(lexicon, "target", buf_span(&log->target));
+	finding.dims = lexicon_end_dims(lexicon);
 	finding.word = word->outcome == OUTCOME_FAIL ? SPAN("runfail") : SPAN("");
 	intake_result(log->lines.intake, &finding);
 }

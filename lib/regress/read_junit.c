@@ -69,13 +69,13 @@ static void open_suite(struct junit *junit, const char **attributes)
 
 static void open_case(struct junit *junit, struct span name, struct span class)
 {
-	struct catalog *catalog = junit->xml.intake->catalog;
+	struct lexicon *lexicon = junit->xml.intake->lexicon;
 
 	if (junit->dims == NO_ID || !span_equal(class, buf_span(&junit->class))) {
 		set(&junit->class, class);
-		catalog_add_dim(catalog, junit->suite_dim, buf_span(&junit->path));
-		catalog_add_dim(catalog, junit->class_dim, class);
-		junit->dims = catalog_end_dims(catalog);
+		lexicon_add_dim(lexicon, junit->suite_dim, buf_span(&junit->path));
+		lexicon_add_dim(lexicon, junit->class_dim, class);
+		junit->dims = lexicon_end_dims(lexicon);
 	}
 	set(&junit->name, name.len ? name : class.len ? class : buf_span(&junit->path));
 	junit->finding = (struct finding){.dims = junit->dims, .outcome = OUTCOME_PASS};
@@ -171,8 +171,8 @@ static void read_junit(struct intake *intake, struct source *source)
 {
 	struct junit junit = {
 		.xml = {intake, open_element, close_element, add_text},
-		.suite_dim = catalog_dim_name(intake->catalog, SPAN("suite"), DIM_FIRM),
-		.class_dim = catalog_dim_name(intake->catalog, SPAN("class"), DIM_FIRM),
+		.suite_dim = lexicon_dim_name(intake->lexicon, SPAN("suite"), DIM_FIRM),
+		.class_dim = lexicon_dim_name(intake->lexicon, SPAN("class"), DIM_FIRM),
 		.duration = intake_duration(intake, "time"),
 		.dims = NO_ID,
 	};

@@ -45,25 +45,25 @@ struct tap {
 
 static uint32_t dims_under(struct tap *tap, size_t parent)
 {
-	struct catalog *catalog = tap->lines.intake->catalog;
+	struct lexicon *lexicon = tap->lines.intake->lexicon;
 	struct node *node = parent == NO_PARENT ? NULL : &tap->nodes.items[parent];
 
 	if (node && node->inner_dims != NO_DIMS)
 		return node->inner_dims;
 	tap->path.len = 0;
 	if (node) {
-		const uint32_t outer = catalog_dim_value(catalog, node->finding.dims, tap->suite);
+		const uint32_t outer = lexicon_dim_value(lexicon, node->finding.dims, tap->suite);
 
 		if (outer != NO_ID) {
-			buf_add(&tap->path, name_of(&catalog->dim_values, outer));
+			buf_add(&tap->path, name_of(&lexicon->dim_values, outer));
 			buf_add_string(&tap->path, " > ");
 		}
 		buf_add(&tap->path, node->finding.test);
 	}
-	catalog_add_dim(catalog, tap->file,
+	lexicon_add_dim(lexicon, tap->file,
 	                tap->script.len ? buf_span(&tap->script) : tap->lines.intake->member);
-	catalog_add_dim(catalog, tap->suite, buf_span(&tap->path));
-	const uint32_t dims = catalog_end_dims(catalog);
+	lexicon_add_dim(lexicon, tap->suite, buf_span(&tap->path));
+	const uint32_t dims = lexicon_end_dims(lexicon);
 
 	if (node)
 		node->inner_dims = dims;
@@ -77,6 +77,7 @@ static void put_nodes(struct tap *tap)
 	for (size_t i = 0; i < tap->nodes.count; i++)
 		intake_result(tap->lines.intake, &tap->nodes.items[i].finding);
 	tap->nodes.count = tap->waiting.count = 0;
+	tap->wants_message = false;
 	for (size_t i = 0; i < tap->levels.count; i++)
 		tap->levels.items[i].first_waiting = 0;
 	arena_reset(&tap->arena);
@@ -290,8 +291,8 @@ static void read_tap(struct intake *intake, struct source *source)
 {
 	struct tap tap = {
 		.lines = {intake, read_line},
-		.file = catalog_dim_name(intake->catalog, SPAN("file"), DIM_FIRM),
-		.suite = catalog_dim_name(intake->catalog, SPAN("suite"), DIM_FIRM),
+		.file = lexicon_dim_name(intake->lexicon, SPAN("file"), DIM_FIRM),
+		.suite = lexicon_dim_name(intake->lexicon, SPAN("suite"), DIM_FIRM),
 	};
 
 	intake_lines(&tap.lines, source);

@@ -33,14 +33,14 @@ static bool check_complete(struct revision *revision)
 
 static bool check_metrics(const struct history *history, const struct intake_options *options)
 {
-	const struct catalog *catalog = &history->catalog;
+	const struct lexicon *lexicon = &history->lexicon;
 
 	for (size_t i = 0;
-	     i < options->metrics.count && catalog->metrics.count && !message_had_error(); i++) {
+	     i < options->metrics.count && lexicon->metrics.count && !message_had_error(); i++) {
 		bool found = false;
 
-		for (size_t at = 0; at < catalog->metrics.count; at++)
-			found |= span_equal_nocase(catalog->metrics.items[at].name,
+		for (size_t at = 0; at < lexicon->metrics.count; at++)
+			found |= span_equal_nocase(lexicon->metrics.items[at].name,
 			                           options->metrics.items[i].name);
 		if (!found)
 			return message_error(NOWHERE, "--metric: the input has no '%.*s'",
@@ -113,7 +113,7 @@ static bool compare_chosen(struct comparison *comparison, enum review_need need)
 			SPAN_ARG(comparison->new->label));
 	if (!comparison->old || is_void(comparison->old) || is_void(comparison->new))
 		return false;
-	compare(comparison);
+	comparison_run(comparison);
 	if (old_complete && new_complete)
 		check_loss(comparison);
 	return true;
@@ -123,7 +123,7 @@ bool regress_review(const struct regress_report *report, const struct regress_op
                     struct history *history, size_t operands, struct sink *sink)
 {
 	struct review review = {history, options, .sink = sink};
-	struct comparison comparison = {&history->catalog, options};
+	struct comparison comparison = {&history->lexicon, options};
 
 	if (!prepare(history, options))
 		return false;

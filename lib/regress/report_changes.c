@@ -108,7 +108,7 @@ static struct side side_of(const struct review *review, const struct revision *r
 	const struct numbers numbers = series_numbers(revision->series, index);
 
 	side.count = numbers.count;
-	side.value = series_value(&review->history->catalog, revision->series, index,
+	side.value = series_value(&review->history->lexicon, revision->series, index,
 	                          review->options->statistic);
 	side.total = numbers_sum(numbers);
 	numbers_interval(numbers, &side.low, &side.high);
@@ -120,7 +120,7 @@ static void put_number(const struct review *review, const struct change *change,
 {
 	const struct comparison *comparison = review->comparison;
 	const struct metric *metric =
-		&comparison->catalog->metrics.items[metric_of(comparison, change)];
+		&comparison->lexicon->metrics.items[metric_of(comparison, change)];
 	const struct side old = side_of(review, comparison->old, change->old);
 	const struct side new = side_of(review, comparison->new, change->new);
 	const struct measured measured = change->measured == NO_ID
@@ -145,34 +145,34 @@ static void put_number(const struct review *review, const struct change *change,
 	record_put(record, "new_high", present_value(review, record, new.high));
 }
 
-static struct value word_of(const struct catalog *catalog, const struct result *result)
+static struct value word_of(const struct lexicon *lexicon, const struct result *result)
 {
-	return result ? value_text(name_of(&catalog->words, result->word)) : value_null();
+	return result ? value_text(name_of(&lexicon->words, result->word)) : value_null();
 }
 
 static void put_change(const struct listing_job *job, size_t index, struct record *record)
 {
 	const struct comparison *comparison = job->review->comparison;
-	const struct catalog *catalog = comparison->catalog;
+	const struct lexicon *lexicon = comparison->lexicon;
 	const struct change *change = &comparison->changes.items[index];
 	const struct result *old = result_of(comparison->old, change, change->old);
 	const struct result *new = result_of(comparison->new, change, change->new);
 
 	record_put(record, "change", value_string(change_name(change->kind)));
-	catalog_put_identity(catalog, change->id.test, change->id.dims, record);
+	lexicon_put_identity(lexicon, change->id.test, change->id.dims, record);
 	record_put(record, "old", status_of(old, change->old));
 	record_put(record, "new", status_of(new, change->new));
 	if (change->is_number)
 		put_number(job->review, change, record);
 	record_put(
 		record, "message",
-		value_text_or_null(name_of(&catalog->messages, new ? new->message : NO_MESSAGE)));
+		value_text_or_null(name_of(&lexicon->messages, new ? new->message : NO_MESSAGE)));
 	record_put(record, "reason", value_string(reason_text(change->reason)));
 	record_put(record, "gates", value_bool(change->gates));
 	if (change->is_number)
 		return;
-	record_put(record, "old_raw_status", word_of(catalog, old));
-	record_put(record, "new_raw_status", word_of(catalog, new));
+	record_put(record, "old_raw_status", word_of(lexicon, old));
+	record_put(record, "new_raw_status", word_of(lexicon, new));
 }
 
 /* How bad a change is among those of its kind. Any failure is worse than any number. */
@@ -197,12 +197,12 @@ static int worst_first(const void *left, const void *right, void *context)
 	if (a->gates != b->gates || a->kind != b->kind)
 		return a->gates != b->gates ? b->gates - a->gates : (int)a->kind - (int)b->kind;
 	const double x = weight_of(comparison, a), y = weight_of(comparison, b);
-	int order = x != y ? (x < y) - (x > y) : present_order(comparison->catalog, a->id, b->id);
+	int order = x != y ? (x < y) - (x > y) : present_order(comparison->lexicon, a->id, b->id);
 
 	if (order == 0 && a->is_number && b->is_number)
 		order = span_compare(
-			name_of(&comparison->catalog->metric_keys, metric_of(comparison, a)),
-			name_of(&comparison->catalog->metric_keys, metric_of(comparison, b)));
+			name_of(&comparison->lexicon->metric_keys, metric_of(comparison, a)),
+			name_of(&comparison->lexicon->metric_keys, metric_of(comparison, b)));
 	if (order == 0)
 		order = a->old != b->old ? (a->old > b->old) - (a->old < b->old)
 		                         : (a->new > b->new) - (a->new < b->new);

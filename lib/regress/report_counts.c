@@ -21,7 +21,7 @@ static const struct chart chart = {
 	.values = {{"count"}},
 };
 
-/* After the catalog's own dimensions come these. */
+/* After the lexicon's own dimensions come these. */
 enum extra {
 	EXTRA_OPT,
 	EXTRA_METRIC,
@@ -37,11 +37,11 @@ struct tally {
 
 struct counts {
 	struct listing_job job;
-	const struct catalog *catalog;
+	const struct lexicon *lexicon;
 	struct map keys; /* dim and value, as tallies */
 	ARRAY(struct tally) tallies;
 	struct buf key;
-	uint32_t (*with_value)[2]; /* for each dimension of the catalog; the rest lack it */
+	uint32_t (*with_value)[2]; /* for each dimension of the lexicon; the rest lack it */
 	uint32_t all[2];
 };
 
@@ -62,17 +62,17 @@ static void add(struct counts *counts, uint32_t dim, struct span value, const st
 static void add_change(struct counts *counts, const struct change *change,
                        const struct reader *reader)
 {
-	const struct catalog *catalog = counts->catalog;
-	const struct dims dims = catalog_dims(catalog, change->id.dims);
-	const struct span test = name_of(&catalog->tests, change->id.test);
-	const uint32_t extra = (uint32_t)catalog->dim_names.keys.count;
+	const struct lexicon *lexicon = counts->lexicon;
+	const struct dims dims = lexicon_dims(lexicon, change->id.dims);
+	const struct span test = name_of(&lexicon->tests, change->id.test);
+	const uint32_t extra = (uint32_t)lexicon->dim_names.keys.count;
 	struct span file = {0}, opt = {0};
 
 	counts->all[change->kind]++;
 	for (size_t i = 0; i < dims.count; i++) {
 		const struct dim dim = dims_at(dims, i);
 
-		add(counts, dim.name, name_of(&catalog->dim_values, dim.value), change);
+		add(counts, dim.name, name_of(&lexicon->dim_values, dim.value), change);
 		counts->with_value[dim.name][change->kind]++;
 	}
 	add(counts, extra + EXTRA_TEST, test, change);
@@ -80,7 +80,7 @@ static void add_change(struct counts *counts, const struct change *change,
 		const struct series_list *series = counts->job.review->comparison->new->series;
 
 		add(counts, extra + EXTRA_METRIC,
-		    catalog->metrics.items[series->items[change->new].metric].name, change);
+		    lexicon->metrics.items[series->items[change->new].metric].name, change);
 	}
 	if (!reader || !reader->name_parts)
 		return;
@@ -92,17 +92,17 @@ static void add_change(struct counts *counts, const struct change *change,
 /* So that the counts of each dimension that either revision uses add up to the same total. */
 static void add_lacking(struct counts *counts, const struct comparison *comparison)
 {
-	const struct catalog *catalog = counts->catalog;
+	const struct lexicon *lexicon = counts->lexicon;
 	const struct identities *const lists[] = {&comparison->old->result_ids,
 	                                          &comparison->new->result_ids,
 	                                          &comparison->new->sample_ids};
-	bool *seen = NEW(bool, catalog->dim_sets.keys.count);
+	bool *seen = NEW(bool, lexicon->dim_sets.keys.count);
 
 	for (size_t list = 0; list < COUNT_OF(lists); list++)
 		for (size_t i = 0; i < lists[list]->count; i++) {
 			const uint32_t set = lists[list]->items[i].dims;
 			const struct dims dims =
-				seen[set] ? (struct dims){0} : catalog_dims(catalog, set);
+				seen[set] ? (struct dims){0} : lexicon_dims(lexicon, set);
 
 			seen[set] = true;
 			for (size_t at = 0; at < dims.count; at++) {
@@ -136,7 +136,7 @@ static void put_tally(const struct listing_job *job, size_t index, struct record
 	static const char *const extras[] = {"opt", "metric", "file", "test"};
 	const struct counts *counts = CONTAINER_OF(job, const struct counts, job);
 	const struct tally *tally = &counts->tallies.items[index];
-	const struct map *names = &counts->catalog->dim_names;
+	const struct map *names = &counts->lexicon->dim_names;
 
 	record_put(record, "dim",
 	           tally->dim < names->keys.count
@@ -151,10 +151,10 @@ static void write_counts(const struct review *review)
 {
 	const struct comparison *comparison = review->comparison;
 	const struct reader *reader = reader_named(comparison->new->format);
-	struct counts counts = {{review, .put = put_tally}, comparison->catalog};
+	struct counts counts = {{review, .put = put_tally}, comparison->lexicon};
 
 	counts.with_value =
-		mem_zeroed(counts.catalog->dim_names.keys.count + 1, sizeof *counts.with_value);
+		mem_zeroed(counts.lexicon->dim_names.keys.count + 1, sizeof *counts.with_value);
 	for (size_t i = 0; i < comparison->changes.count; i++) {
 		const struct change *change = &comparison->changes.items[i];
 

@@ -71,7 +71,7 @@ static enum verdict verdict_of(const struct review *review, const struct tracks 
 		return track->failing ? VERDICT_GONE : VERDICT_FIXED;
 	if (!stuck && ((track->blipped && (track->streaks > 1 || track->retried)) ||
 	               flaky_list_has(review->options->flaky,
-	                              name_of(&review->history->catalog.tests, track->id.test))))
+	                              name_of(&review->history->lexicon.tests, track->id.test))))
 		return VERDICT_FLAKY;
 	return track->failing ? VERDICT_BROKEN : VERDICT_FIXED;
 }
@@ -85,7 +85,7 @@ static void put_line(const struct listing_job *job, size_t index, struct record 
 {
 	static const char *const verdicts[] = {"broken", "flaky", "gone", "fixed"};
 	const struct chronicle *chronicle = CONTAINER_OF(job, const struct chronicle, job);
-	const struct catalog *catalog = &job->review->history->catalog;
+	const struct lexicon *lexicon = &job->review->history->lexicon;
 	const struct tracks *tracks = &chronicle->tracks;
 	const struct track *track = chronicle->lines.items[index].track;
 	const bool flaky =
@@ -93,7 +93,7 @@ static void put_line(const struct listing_job *job, size_t index, struct record 
 
 	record_put(record, "verdict",
 	           value_string(verdicts[chronicle->lines.items[index].verdict]));
-	catalog_put_identity(catalog, track->id.test, track->id.dims, record);
+	lexicon_put_identity(lexicon, track->id.test, track->id.dims, record);
 	record_put(record, "status",
 	           value_string(is_present(tracks, track) ? outcome_name(track->latest.outcome)
 	                                                  : NULL));
@@ -107,7 +107,7 @@ static void put_line(const struct listing_job *job, size_t index, struct record 
 	           value_text((struct span){track->recent,
 	                                    MIN(tracks->revisions.count, TRACK_RECENT)}));
 	record_put(record, "message",
-	           value_text_or_null(name_of(&catalog->messages, track->message)));
+	           value_text_or_null(name_of(&lexicon->messages, track->message)));
 }
 
 /* The latest breaks first, and the flakiest. */
@@ -121,7 +121,7 @@ static int worst_first(const void *left, const void *right, void *context)
 	if (a->verdict != b->verdict)
 		return a->verdict < b->verdict ? -1 : 1;
 	return x != y ? (x < y) - (x > y)
-	              : present_order(&chronicle->job.review->history->catalog, a->track->id,
+	              : present_order(&chronicle->job.review->history->lexicon, a->track->id,
 	                              b->track->id);
 }
 

@@ -38,32 +38,32 @@ static bool is_tag(const struct context *context, size_t index)
 	       !columns_find((struct columns)COLUMNS(columns), key);
 }
 
-static void put_result(const struct catalog *catalog, const struct revision *revision, size_t index,
+static void put_result(const struct lexicon *lexicon, const struct revision *revision, size_t index,
                        struct record *record)
 {
 	const struct identity id = revision->result_ids.items[index];
 	const struct result *result = &revision->results.items[index];
 
-	catalog_put_identity(catalog, id.test, id.dims, record);
+	lexicon_put_identity(lexicon, id.test, id.dims, record);
 	record_put(record, "status", value_string(outcome_name(result->outcome)));
-	record_put(record, "raw_status", value_text(name_of(&catalog->words, result->word)));
+	record_put(record, "raw_status", value_text(name_of(&lexicon->words, result->word)));
 	if (result->message != NO_MESSAGE)
 		record_put(record, "message",
-		           value_text(name_of(&catalog->messages, result->message)));
+		           value_text(name_of(&lexicon->messages, result->message)));
 	if (result->unlisted_is_pass && !revision_is_failure_list(revision))
 		record_put(record, "unlisted_is_pass", value_bool(true));
 	if (result->failing_child)
 		record_put(record, "failing_child", value_bool(true));
 }
 
-static void put_sample(const struct catalog *catalog, const struct revision *revision, size_t index,
+static void put_sample(const struct lexicon *lexicon, const struct revision *revision, size_t index,
                        struct record *record)
 {
 	const struct identity id = revision->sample_ids.items[index];
 	const struct metric *metric =
-		&catalog->metrics.items[revision->samples.items[index].metric];
+		&lexicon->metrics.items[revision->samples.items[index].metric];
 
-	catalog_put_identity(catalog, id.test, id.dims, record);
+	lexicon_put_identity(lexicon, id.test, id.dims, record);
 	record_put(record, "metric", value_text(metric->name));
 	record_put(record, "unit", value_text_or_null(metric->unit));
 	record_put(record, "value", value_real(revision->samples.items[index].value));
@@ -76,12 +76,12 @@ static void put_record(const struct listing_job *job, size_t index, struct recor
 {
 	const struct storing *storing = CONTAINER_OF(job, const struct storing, job);
 	const struct revision *revision = storing->revision;
-	const struct catalog *catalog = &job->review->history->catalog;
+	const struct lexicon *lexicon = &job->review->history->lexicon;
 
 	if (index < revision->results.count)
-		put_result(catalog, revision, index, record);
+		put_result(lexicon, revision, index, record);
 	else
-		put_sample(catalog, revision, index - revision->results.count, record);
+		put_sample(lexicon, revision, index - revision->results.count, record);
 	record_add_all(record, record_fields(&storing->tags));
 }
 

@@ -44,7 +44,7 @@ static const struct chart chart = {
 
 struct summary {
 	const struct review *review;
-	const struct catalog *catalog;
+	const struct lexicon *lexicon;
 	uint32_t *stamps; /* for each set of dimensions, the last revision with it, from 1 */
 	struct map seen;  /* the revision's dimensions, as `dims` */
 	ARRAY(struct dim) dims;
@@ -75,7 +75,7 @@ static void put_means(const struct summary *summary, const char *key, struct geo
 	const size_t opened = record_open(record, key, VALUE_OBJECT);
 
 	for (size_t i = 0; i < means.count; i++)
-		record_add(record, summary->catalog->metrics.items[means.items[i].metric].name,
+		record_add(record, summary->lexicon->metrics.items[means.items[i].metric].name,
 		           of_ratios ? present_change(summary->review, means.items[i].mean)
 		                     : present_number(record, means.items[i].mean, MEAN_DIGITS));
 	record_close(record, opened);
@@ -87,7 +87,7 @@ static void gather_dims(struct summary *summary, const struct identities *ids, u
 	for (size_t i = 0; i < ids->count; i++) {
 		if (summary->stamps[ids->items[i].dims] == stamp)
 			continue;
-		const struct dims dims = catalog_dims(summary->catalog, ids->items[i].dims);
+		const struct dims dims = lexicon_dims(summary->lexicon, ids->items[i].dims);
 
 		summary->stamps[ids->items[i].dims] = stamp;
 		for (size_t at = 0; at < dims.count; at++) {
@@ -101,7 +101,7 @@ static void gather_dims(struct summary *summary, const struct identities *ids, u
 
 static int by_text(const void *left, const void *right, void *context)
 {
-	const struct map *values = &((const struct summary *)context)->catalog->dim_values;
+	const struct map *values = &((const struct summary *)context)->lexicon->dim_values;
 	const struct dim *a = left, *b = right;
 
 	if (a->name != b->name)
@@ -126,12 +126,12 @@ static void put_dims(struct summary *summary, const struct revision *revision, u
 
 	for (size_t start = 0, end = 0; start < summary->dims.count; start = end) {
 		const size_t list = record_open_key(
-			record, name_of(&summary->catalog->dim_names, dims[start].name),
+			record, name_of(&summary->lexicon->dim_names, dims[start].name),
 			VALUE_ARRAY);
 
 		for (; end < summary->dims.count && dims[end].name == dims[start].name; end++)
 			if (end - start < most)
-				record_push(record, catalog_show_dim(summary->catalog, dims[end]));
+				record_push(record, lexicon_show_dim(summary->lexicon, dims[end]));
 		if (end - start > most)
 			record_push(record, value_text(arena_printf(&record->arena, "%zu more",
 			                                            end - start - most)));
@@ -189,7 +189,7 @@ static void put_comparison(const struct summary *summary, const struct compariso
 			record_put(record, change_name(kind), value_uint(comparison->totals[kind]));
 	record_close(record, opened);
 	put_means(summary, "geomean_delta_pct",
-	          geomeans_of_change(summary->catalog, comparison->old, comparison->new,
+	          geomeans_of_change(summary->lexicon, comparison->old, comparison->new,
 	                             comparison->options->statistic),
 	          true, record);
 }
@@ -201,12 +201,12 @@ static void put_against(const struct summary *summary, struct revision *before,
 	static const char *const keys[] = {"against", "context_changes", "changes",
 	                                   "geomean_delta_pct"};
 	const struct comparison *gate = summary->review->comparison;
-	struct comparison own = {summary->catalog, summary->review->options, before, revision};
+	struct comparison own = {summary->lexicon, summary->review->options, before, revision};
 
 	if (gate && gate->new == revision) {
 		put_comparison(summary, gate, record);
 	} else if (before) {
-		compare(&own);
+		comparison_run(&own);
 		put_comparison(summary, &own, record);
 		comparison_free(&own);
 	} else {
@@ -218,8 +218,8 @@ static void put_against(const struct summary *summary, struct revision *before,
 static void write_summary(const struct review *review)
 {
 	const struct history *history = review->history;
-	struct summary summary = {review, &history->catalog,
-	                          NEW(uint32_t, history->catalog.dim_sets.keys.count)};
+	struct summary summary = {review, &history->lexicon,
+	                          NEW(uint32_t, history->lexicon.dim_sets.keys.count)};
 	struct revision *before = NULL;
 
 	present_verdict(review);
@@ -240,7 +240,7 @@ static void write_summary(const struct review *review)
 		put_statuses(revision, record);
 		record_put(record, "samples", value_uint(revision->samples.count));
 		put_means(&summary, "geomean",
-		          geomeans_of(summary.catalog, revision, review->options->statistic), false,
+		          geomeans_of(summary.lexicon, revision, review->options->statistic), false,
 		          record);
 		put_dims(&summary, revision, i + 1, record);
 		put_context(&revision->context, record);

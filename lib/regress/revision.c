@@ -11,7 +11,7 @@ enum {
 void history_init(struct history *history)
 {
 	*history = (struct history){0};
-	catalog_init(&history->catalog);
+	lexicon_init(&history->lexicon);
 }
 
 void history_free(struct history *history)
@@ -20,12 +20,12 @@ void history_free(struct history *history)
 		revision_free(history->revisions.items[i]);
 	free(history->revisions.items);
 	map_free(&history->labels);
-	catalog_free(&history->catalog);
+	lexicon_free(&history->lexicon);
 }
 
 static size_t index_of(struct history *history, size_t operand, struct span label)
 {
-	struct buf *key = &history->catalog.scratch;
+	struct buf *key = &history->lexicon.scratch;
 
 	key->len = 0;
 	buf_add(key, MAP_KEY(operand));
@@ -203,7 +203,7 @@ const uint32_t *identities_order(struct identities *identities, size_t test_coun
 	if (identities->order)
 		return identities->order;
 	identities->order = NEW(uint32_t, identities->count + 1);
-	/* A small revision of a long history must not pay for all the names in the catalog. */
+	/* A small revision of a long history must not pay for all the names in the lexicon. */
 	if (test_count <= SHORT_GROUP * identities->count) {
 		counting_sort(identities, test_count);
 		return identities->order;
@@ -215,11 +215,11 @@ const uint32_t *identities_order(struct identities *identities, size_t test_coun
 	return identities->order;
 }
 
-bool revision_says_failed(const struct catalog *catalog, struct revision *revision,
+bool revision_says_failed(const struct lexicon *lexicon, struct revision *revision,
                           struct identity id)
 {
 	const struct identities *ids = &revision->result_ids;
-	const uint32_t *order = identities_order(&revision->result_ids, catalog->tests.keys.count);
+	const uint32_t *order = identities_order(&revision->result_ids, lexicon->tests.keys.count);
 	size_t low = 0;
 
 	for (size_t high = ids->count; low < high;) {

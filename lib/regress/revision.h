@@ -1,11 +1,11 @@
 /*
  * A revision is one run of a test suite: its results and samples in the order read, and what is
- * known of the run as a whole. A history is all the revisions of the input, and their catalog.
+ * known of the run as a whole. A history is all the revisions of the input, and their lexicon.
  */
 #ifndef DIAGPIPE_REGRESS_REVISION_H
 #define DIAGPIPE_REGRESS_REVISION_H
 
-#include "regress/catalog.h"
+#include "regress/lexicon.h"
 #include "regress/outcome.h"
 
 /* What a result or a sample is of. */
@@ -69,7 +69,7 @@ struct revision {
 };
 
 struct history {
-	struct catalog catalog;
+	struct lexicon lexicon;
 	ARRAY(struct revision *) revisions;
 	struct map labels; /* operand and label, as revisions */
 };
@@ -91,7 +91,7 @@ void revision_map_dims(struct revision *revision, const uint32_t *sets);
 /* Keeps the first problem. */
 void revision_spoil(struct revision *revision, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Whether the first result of a test is a failure or a skip, which voids its numbers. */
-bool revision_says_failed(const struct catalog *catalog, struct revision *revision,
+bool revision_says_failed(const struct lexicon *lexicon, struct revision *revision,
                           struct identity id);
 /* full, failures or mixed; NULL if nothing could be read. */
 const char *revision_listing(const struct revision *revision);

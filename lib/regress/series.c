@@ -46,7 +46,7 @@ static void add_group(struct series_list *list, struct revision *revision, uint3
 	}
 }
 
-const struct series_list *series_of(const struct catalog *catalog, struct revision *revision)
+const struct series_list *series_of(const struct lexicon *lexicon, struct revision *revision)
 {
 	const struct identities *ids = &revision->sample_ids;
 
@@ -54,7 +54,7 @@ const struct series_list *series_of(const struct catalog *catalog, struct revisi
 		return revision->series;
 	struct series_list *list = revision->series = NEW(struct series_list, 1);
 
-	identities_order(&revision->sample_ids, catalog->tests.keys.count);
+	identities_order(&revision->sample_ids, lexicon->tests.keys.count);
 	list->values = NEW(double, ids->count + 1);
 	for (size_t start = 0, end; start < ids->count; start = end) {
 		end = identities_group_end(ids, start);
@@ -75,7 +75,7 @@ void series_list_free(struct series_list *list)
 	free(list);
 }
 
-double series_value(const struct catalog *catalog, const struct series_list *list, size_t index,
+double series_value(const struct lexicon *lexicon, const struct series_list *list, size_t index,
                     enum statistic statistic)
 {
 	const struct numbers numbers = series_numbers(list, index);
@@ -84,7 +84,7 @@ double series_value(const struct catalog *catalog, const struct series_list *lis
 		return numbers_sum(numbers);
 	if (statistic == STATISTIC_MIN)
 		return numbers.at[0];
-	return catalog->metrics.items[list->items[index].metric].exact ? numbers_mode(numbers)
+	return lexicon->metrics.items[list->items[index].metric].exact ? numbers_mode(numbers)
 	                                                               : numbers_median(numbers);
 }
 

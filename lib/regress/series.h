@@ -19,10 +19,10 @@ struct series_list {
 };
 
 /* Made at the first call, and freed with the revision, whose samples must then not change. */
-const struct series_list *series_of(const struct catalog *catalog, struct revision *revision);
+const struct series_list *series_of(const struct lexicon *lexicon, struct revision *revision);
 void series_list_free(struct series_list *list);
 /* What --stat compares. */
-double series_value(const struct catalog *catalog, const struct series_list *list, size_t index,
+double series_value(const struct lexicon *lexicon, const struct series_list *list, size_t index,
                     enum statistic statistic);
 /* The order of a list. */
 int series_compare(const struct series *a, const struct series *b);

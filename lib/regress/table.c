@@ -194,15 +194,15 @@ static const struct field *find_cell(struct fields row, struct span name)
 static inline void add_dim(struct table *table, struct table_column *column,
                            const struct field *cell, enum dim_kind kind)
 {
-	struct catalog *catalog = table->intake->catalog;
+	struct lexicon *lexicon = table->intake->lexicon;
 	const struct span text = text_of(cell, &table->scratch);
 
 	if (column->dim == NO_ID)
-		column->dim = catalog_dim_name(catalog, column->name, kind);
+		column->dim = lexicon_dim_name(lexicon, column->name, kind);
 	if (text.len == 0)
 		return;
-	catalog->traits.items[column->dim].numeric |= value_is_number(cell->value);
-	ARRAY_PUSH(catalog->pending, (struct dim){column->dim, number_of(&catalog->dim_values, text,
+	lexicon->traits.items[column->dim].numeric |= value_is_number(cell->value);
+	ARRAY_PUSH(lexicon->pending, (struct dim){column->dim, number_of(&lexicon->dim_values, text,
 	                                                                 &column->value)});
 }
 
@@ -357,7 +357,7 @@ static void read_sample(struct table *table, const struct finding *finding)
 	if (metric == NO_ID || !read_number(table, table->cells[ROLE_VALUE], &value))
 		return;
 	if (table->cells[ROLE_EXACT] && flag_is_set(text_in(table, ROLE_EXACT)))
-		table->intake->catalog->metrics.items[metric].exact = true;
+		table->intake->lexicon->metrics.items[metric].exact = true;
 	intake_sample(table->intake, finding->test, finding->dims, metric, value);
 }
 
@@ -397,7 +397,7 @@ static void read_findings(struct table *table, bool wants_context)
 	if (table->stored)
 		read_stored_dims(table);
 	read_other_cells(table, true, wants_context);
-	finding.dims = catalog_end_dims(table->intake->catalog);
+	finding.dims = lexicon_end_dims(table->intake->lexicon);
 	table->plain_rows += !table->stored && !has_sample;
 	if (!keyed && !table->stored && finding.test.len == 0) {
 		if (cells[ROLE_TEST] || table->used_rows)

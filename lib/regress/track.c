@@ -132,12 +132,12 @@ static struct result worst_of(const struct revision *revision, size_t start, siz
 	return worst;
 }
 
-static void follow(const struct following *following, const struct catalog *catalog, uint32_t at)
+static void follow(const struct following *following, const struct lexicon *lexicon, uint32_t at)
 {
 	struct revision *revision = following->tracks->revisions.items[at];
 	const struct identities *ids = &revision->result_ids;
 
-	identities_order(&revision->result_ids, catalog->tests.keys.count);
+	identities_order(&revision->result_ids, lexicon->tests.keys.count);
 	for (size_t start = 0, end; start < ids->count; start = end) {
 		const struct identity id = identities_at(ids, start);
 		const size_t index = following->tracked[id.test]
@@ -155,7 +155,7 @@ void tracks_follow(struct tracks *tracks, const struct history *history,
                    const struct revision *last)
 {
 	struct following following = {
-		tracks, .tracked = NEW(bool, history->catalog.tests.keys.count + 1),
+		tracks, .tracked = NEW(bool, history->lexicon.tests.keys.count + 1),
 		.lists = NEW(struct silent_passes, history->revisions.count + 1)};
 
 	for (size_t i = 0;
@@ -174,7 +174,7 @@ void tracks_follow(struct tracks *tracks, const struct history *history,
 		start_tracks(&following, revision);
 	}
 	for (uint32_t at = 0; at < tracks->revisions.count; at++)
-		follow(&following, &history->catalog, at);
+		follow(&following, &history->lexicon, at);
 	for (size_t i = 0; i < tracks->tracks.count; i++)
 		catch_up(&following, &tracks->tracks.items[i], (uint32_t)tracks->revisions.count);
 	map_free(&following.ids);

@@ -1,9 +1,9 @@
 /*
  * Every text that the inputs hold, once, under a number: tests, dimensions, metrics, status words
- * and messages. All revisions share one catalog, so comparing them compares numbers.
+ * and messages. All revisions share one lexicon, so comparing them compares numbers.
  */
-#ifndef DIAGPIPE_REGRESS_CATALOG_H
-#define DIAGPIPE_REGRESS_CATALOG_H
+#ifndef DIAGPIPE_REGRESS_LEXICON_H
+#define DIAGPIPE_REGRESS_LEXICON_H
 
 #include "base/buf.h"
 #include "base/map.h"
@@ -21,7 +21,7 @@ struct dim {
 	uint32_t name, value;
 };
 
-/* In order of `name`. A view into the catalog: read it with dims_at. */
+/* In order of `name`. A view into the lexicon: read it with dims_at. */
 struct dims {
 	struct span bytes;
 	size_t count;
@@ -53,7 +53,7 @@ struct metric {
 	bool exact; /* it has no noise, so it needs no test */
 };
 
-struct catalog {
+struct lexicon {
 	struct map tests, dim_names, dim_values, dim_sets, metric_keys, words, messages;
 	ARRAY(struct dim_traits) traits; /* as dim_names */
 	ARRAY(struct metric) metrics;    /* as metric_keys */
@@ -63,35 +63,35 @@ struct catalog {
 	struct buf scratch;
 };
 
-void catalog_init(struct catalog *catalog);
-void catalog_free(struct catalog *catalog);
+void lexicon_init(struct lexicon *lexicon);
+void lexicon_free(struct lexicon *lexicon);
 
-uint32_t catalog_test(struct catalog *catalog, struct span name);
-uint32_t catalog_dim_name(struct catalog *catalog, struct span name, enum dim_kind kind);
+uint32_t lexicon_test(struct lexicon *lexicon, struct span name);
+uint32_t lexicon_dim_name(struct lexicon *lexicon, struct span name, enum dim_kind kind);
 /* Of a text's first line that is not blank. */
-uint32_t catalog_message(struct catalog *catalog, struct span text);
-uint32_t catalog_metric(struct catalog *catalog, struct span name, struct span unit);
+uint32_t lexicon_message(struct lexicon *lexicon, struct span text);
+uint32_t lexicon_metric(struct lexicon *lexicon, struct span name, struct span unit);
 
 /* Gathers a set of dimensions, in any order. An empty value is no dimension. */
-void catalog_add_dim(struct catalog *catalog, uint32_t name, struct span value);
+void lexicon_add_dim(struct lexicon *lexicon, uint32_t name, struct span value);
 /* The same, for a name that is always identity. */
-void catalog_put_dim(struct catalog *catalog, const char *name, struct span value);
+void lexicon_put_dim(struct lexicon *lexicon, const char *name, struct span value);
 /* The number of what was gathered. The next set starts empty. */
-uint32_t catalog_end_dims(struct catalog *catalog);
+uint32_t lexicon_end_dims(struct lexicon *lexicon);
 
 /* The same set with one more dimension. */
-uint32_t catalog_with_dim(struct catalog *catalog, uint32_t set, uint32_t name, struct span value);
+uint32_t lexicon_with_dim(struct lexicon *lexicon, uint32_t set, uint32_t name, struct span value);
 
-struct dims catalog_dims(const struct catalog *catalog, uint32_t set);
+struct dims lexicon_dims(const struct lexicon *lexicon, uint32_t set);
 /* The number of the set's value for a name, or NO_ID. */
-uint32_t catalog_dim_value(const struct catalog *catalog, uint32_t set, uint32_t name);
+uint32_t lexicon_dim_value(const struct lexicon *lexicon, uint32_t set, uint32_t name);
 /* A dimension's value, as a number if that is how it came. */
-struct value catalog_show_dim(const struct catalog *catalog, struct dim dim);
+struct value lexicon_show_dim(const struct lexicon *lexicon, struct dim dim);
 /* Adds the keys `test` and `dims` to a record. */
-void catalog_put_identity(const struct catalog *catalog, uint32_t test, uint32_t set,
+void lexicon_put_identity(const struct lexicon *lexicon, uint32_t test, uint32_t set,
                           struct record *record);
 /* Orders by text, so that output does not depend on the order of the input. */
-int catalog_compare_dims(const struct catalog *catalog, uint32_t a, uint32_t b);
+int lexicon_compare_dims(const struct lexicon *lexicon, uint32_t a, uint32_t b);
 
 /* NULL for an unknown direction; the others are lower, higher and same. */
 const char *direction_name(enum direction direction);
