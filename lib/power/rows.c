@@ -109,8 +109,8 @@ void rows_each_track(const struct model *model,
 	for (size_t i = 0; i < model->roster.actors.count; i++) {
 		const struct actor *actor = model->roster.actors.items[i];
 
-		for (enum source_kind source = 0; source < SOURCE_KINDS; source++)
-			if (actor_shows(actor, source))
+		for (size_t source = 0; source < SOURCE_KINDS; source++)
+			if (actor_shows(actor, (enum source_kind)source))
 				visit(model, actor->tracks[source]);
 	}
 }

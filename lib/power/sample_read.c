@@ -41,7 +41,7 @@ static bool take_name(struct value value, struct sample_reading *reading)
 	reading->name = value_span(value);
 	if (!reading->name.ptr && value_is_number(value))
 		reading->name = span_between(reading->room, value_print(reading->room, value));
-	return reading->name.len > 0;
+	return reading->name.ptr && reading->name.len > 0;
 }
 
 static void take_detail(struct value value, struct sample_reading *reading)
@@ -222,9 +222,9 @@ static enum sample_verdict read_clock_rate(struct event *event, struct sample_re
 static enum sample_verdict read_temp(struct event *event, struct sample_reading *reading)
 {
 	take_detail(event_field(event, "id"), reading);
-	return verdict(
-		take_name(event_field(event, "thermal_zone"), reading) &&
-		in_range(event_field(event, "temp"), INT32_MIN, INT32_MAX, &reading->sample->value));
+	return verdict(take_name(event_field(event, "thermal_zone"), reading) &&
+	               in_range(event_field(event, "temp"), INT32_MIN, INT32_MAX,
+	                        &reading->sample->value));
 }
 
 static const struct sample_event events[] = {

@@ -38,7 +38,7 @@ thermal() {
 	local name=${2/GPU/devfreq}
 
 	tc-freqhist --group A53=0x39 --group A57=0x6 --group 000000f0=000000f0 \
-		--group 0000000f=0000000f -q "${@:3}" --arg name "$name" --jq 'select(.actor == $name)' \
+		--group 0000000f=0000000f -q "${@:3}" --jq "select(.actor == \"$name\")" \
 		"$(corpus "ftrace/trappy-thermal-$1.txt")"
 }
 

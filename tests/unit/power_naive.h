@@ -62,7 +62,7 @@ struct history {
 
 /* An actor, and its frequency and idle state in each microsecond. */
 struct naive {
-	char name[16];
+	char name[24];
 	int frequency[END_US], idle[END_US];
 	int samples[FREQUENCIES + 1], entries[STATES + 1], transitions;
 	bool has_frequency, has_idle;
