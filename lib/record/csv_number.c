@@ -1,5 +1,7 @@
 #include "record/csv_number.h"
 
+#include <float.h>
+
 enum {
 	GROUP_DIGITS = 3
 };
@@ -80,7 +82,8 @@ void csv_locale_learn(struct csv_locale *locale, struct span cell)
 {
 	struct spelling spelling;
 
-	if (!read_spelling(cell, &spelling))
+	/* A spreadsheet cannot hold so long a number, and has kept it as text, point and all. */
+	if (!read_spelling(cell, &spelling) || (!spelling.grouping && spelling.whole.len > DBL_DIG))
 		return;
 	locale->decimal_points |= spelling.mark == '.' && !spelling.unclear;
 	locale->unclear_points |= spelling.mark == '.' && spelling.unclear;
@@ -88,7 +91,7 @@ void csv_locale_learn(struct csv_locale *locale, struct span cell)
 	locale->grouping_points |= spelling.mark == ',' && spelling.grouping == '.';
 }
 
-static bool has_decimal_commas(const struct csv_locale *locale)
+bool csv_locale_has_decimal_commas(const struct csv_locale *locale)
 {
 	return !locale->decimal_points &&
 	       (locale->grouping_points ||
@@ -103,12 +106,12 @@ enum meaning {
 
 static enum meaning unclear_meaning(const struct csv_locale *locale, char mark)
 {
-	if (mark == '.' && has_decimal_commas(locale))
+	if (mark == '.' && csv_locale_has_decimal_commas(locale))
 		return locale->grouping_points ? MEANS_GROUPS : MEANS_EITHER;
-	if (mark == '.' || has_decimal_commas(locale))
+	if (mark == '.' || csv_locale_has_decimal_commas(locale))
 		return MEANS_DECIMALS;
 	if (locale->decimal_points)
-		return MEANS_GROUPS;
+		return locale->semicolons && locale->decimal_commas ? MEANS_EITHER : MEANS_GROUPS;
 	return locale->semicolons && !locale->unclear_points ? MEANS_DECIMALS : MEANS_EITHER;
 }
 
@@ -124,7 +127,7 @@ struct span csv_locale_respell(const struct csv_locale *locale, struct span cell
 	struct spelling spelling;
 
 	span_take_while(&after_plain, is_plain);
-	if ((after_plain.len == 0 && !has_decimal_commas(locale)) ||
+	if ((after_plain.len == 0 && !csv_locale_has_decimal_commas(locale)) ||
 	    !read_spelling(cell, &spelling))
 		return cell;
 	const enum meaning meaning =

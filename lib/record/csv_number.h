@@ -17,6 +17,7 @@ struct csv_locale {
 };
 
 void csv_locale_learn(struct csv_locale *locale, struct span cell);
+bool csv_locale_has_decimal_commas(const struct csv_locale *locale);
 /* The cell with a decimal point and no grouping; unchanged if no number, empty if unclear. */
 struct span csv_locale_respell(const struct csv_locale *locale, struct span cell,
                                struct arena *arena);

@@ -14,6 +14,7 @@ enum {
 	SAMPLE_BYTES = 64 * 1024, /* where the header and the decimal mark are looked for */
 	MOST_TITLE_ROWS = 50,
 	SCAN_WIDTH = 64,
+	PLAIN_BYTES = 20,          /* a point, and as many digits as always fit 64 bits */
 	DECODER_STEP = 256 * 1024, /* libcsv grows its buffer by a fixed step */
 };
 
@@ -168,6 +169,34 @@ struct span csv_number(struct csv_row *row, struct span cell)
 	return csv_locale_respell(&row->reader->locale, span_trim(cell), &row->arena);
 }
 
+bool csv_plain_number(const struct csv_row *row, size_t column, struct value *number)
+{
+	if (column >= row->ends.count || !row->reader->has_plain_points)
+		return false;
+	const char *at = row->text.ptr + (column ? row->ends.items[column - 1] + 1 : 0);
+	const char *end = row->text.ptr + row->ends.items[column], *point = NULL;
+	uint64_t units = 0;
+
+	end -= end > at && end[-1] == '\t';
+	if (at == end || end - at > PLAIN_BYTES || !is_digit(*at))
+		return false;
+	for (const char *digit = at; digit < end; digit++) {
+		if (is_digit(*digit))
+			units = units * 10 + (uint64_t)(*digit - '0');
+		else if (*digit == '.' && !point)
+			point = digit + 1;
+		else
+			return false;
+	}
+	*number = value_fixed((int64_t)units, point ? (unsigned)(end - point) : 0);
+	return units <= INT64_MAX && (point || end - at < PLAIN_BYTES);
+}
+
+size_t csv_cell_count(const struct csv_row *row)
+{
+	return row->ends.count;
+}
+
 struct span csv_row_text(const struct csv_row *row)
 {
 	return row->text;
@@ -209,6 +238,19 @@ static bool repeats_header(const struct csv_row *row)
 	return row->reader->names.count > 1 && span_equal(text, row->reader->header_text);
 }
 
+static void read_row(struct csv_reader *reader, struct block *block, struct csv_row *row)
+{
+	const bool is_short = row->ends.count < reader->names.count;
+
+	if ((!is_short && is_empty_from(row, reader->names.count)) ||
+	    (reader->takes_ragged && reader->takes_ragged(reader, row)))
+		reader->row(reader, block, row);
+	else
+		block_skip(block, row->text,
+		           is_short ? "fewer cells than the header has"
+		                    : "more cells than the header has");
+}
+
 static void parse_block(struct blocks *blocks, struct block *block)
 {
 	struct csv_reader *reader = CONTAINER_OF(blocks, struct csv_reader, blocks);
@@ -221,14 +263,8 @@ static void parse_block(struct blocks *blocks, struct block *block)
 			row->unclosed = row->unclosed ? row->unclosed : row->text.ptr;
 		else if (row->fault == ROW_TEXT_AFTER_QUOTE)
 			block_skip(block, row->text, "text follows a closing quote");
-		else if (is_blank_row(row) || repeats_header(row))
-			continue;
-		else if (row->ends.count < reader->names.count)
-			block_skip(block, row->text, "fewer cells than the header has");
-		else if (!is_empty_from(row, reader->names.count))
-			block_skip(block, row->text, "more cells than the header has");
-		else
-			reader->row(reader, block, row);
+		else if (!is_blank_row(row) && !repeats_header(row))
+			read_row(reader, block, row);
 	}
 }
 
@@ -325,6 +361,7 @@ static void learn_locale(struct csv_reader *reader, struct span rows)
 		for (size_t i = 0; row->fault == ROW_SOUND && i < row->ends.count; i++)
 			csv_locale_learn(&reader->locale, span_trim(csv_cell(row, i)));
 	}
+	reader->has_plain_points = !csv_locale_has_decimal_commas(&reader->locale);
 }
 
 static void preview_rows(struct csv_reader *reader, struct span rows)
@@ -354,22 +391,40 @@ static struct span peek_lines(struct source *source)
 	}
 }
 
+/* Copies the first lines, and sets `rows` to those after the header. */
+static bool sample_rows(struct csv_reader *reader, struct source *source, struct buf *sample,
+                        struct span *rows)
+{
+	buf_add(sample, peek_lines(source));
+	buf_add_byte(sample, '\n');
+	memset(buf_room(sample, 0), 0, BUF_SLACK);
+	*rows = buf_span(sample);
+	return take_titles_and_header(reader, rows);
+}
+
+bool csv_has_header(struct csv_reader *reader, struct source *source)
+{
+	struct buf sample = {0};
+	struct span rows;
+	const bool found = sample_rows(reader, source, &sample, &rows);
+
+	buf_free(&sample);
+	return found;
+}
+
 bool csv_find_header(struct csv_reader *reader, struct source *source)
 {
-	const struct span lines = peek_lines(source);
 	struct buf sample = {0};
-
-	buf_add(&sample, lines);
-	buf_add_byte(&sample, '\n');
-	memset(buf_room(&sample, 0), 0, BUF_SLACK);
-	struct span rest = buf_span(&sample);
-	const bool found = take_titles_and_header(reader, &rest);
+	struct span rows;
+	const bool found = sample_rows(reader, source, &sample, &rows);
 
 	if (found) {
-		const struct span taken = span_first(lines, sample.len - rest.len);
+		/* The sample's last LF is not the source's. */
+		const struct span taken =
+			span_first(buf_span(&sample), sample.len - MAX(rows.len, 1));
 
-		learn_locale(reader, rest);
-		preview_rows(reader, rest);
+		learn_locale(reader, rows);
+		preview_rows(reader, rows);
 		reader->blocks.lines_before = span_count(taken, '\n');
 		source_skip(source, taken.len);
 	}

@@ -17,6 +17,7 @@
 #include "base/arena.h"
 #include "io/blocks.h"
 #include "record/csv_number.h"
+#include "record/value.h"
 
 #define CSV_NO_COLUMN SIZE_MAX
 
@@ -31,11 +32,14 @@ struct csv_reader {
 	bool (*commit)(struct csv_reader *reader, struct block *block);
 	/* May be NULL. Is shown the first rows by csv_find_header, before they are read. */
 	void (*preview)(struct csv_reader *reader, struct csv_row *row);
+	/* May be NULL. Whether a row with too few or too many cells is to be read all the same. */
+	bool (*takes_ragged)(const struct csv_reader *reader, struct csv_row *row);
 
 	/* The rest is the reader's own. */
 	ARRAY(struct span) names; /* of the columns, without empty ones at the end */
 	char separator;
 	struct csv_locale locale;
+	bool has_plain_points; /* a point in a number is always the decimal mark */
 	struct blocks blocks;
 	struct span header_text;
 	bool told_unclosed;
@@ -48,6 +52,8 @@ struct csv_reader {
  * If there is none, takes nothing from the source and reports nothing.
  */
 bool csv_find_header(struct csv_reader *reader, struct source *source);
+/* Only looks: takes nothing from the source. */
+bool csv_has_header(struct csv_reader *reader, struct source *source);
 /* The column of this name or, failing that, the first that differs only in case, blanks, _ or -. */
 size_t csv_column(const struct csv_reader *reader, struct span name);
 /* False if a commit stopped the run. */
@@ -64,6 +70,12 @@ struct span csv_cell(struct csv_row *row, size_t column);
  * no number, or could be either of two, comes back as a text that they refuse. Lasts as the cell.
  */
 struct span csv_number(struct csv_row *row, struct span cell);
+/*
+ * A short cut past both for the usual cell: digits with at most a decimal point, as a VALUE_FIXED.
+ * False says nothing about the cell.
+ */
+bool csv_plain_number(const struct csv_row *row, size_t column, struct value *number);
+size_t csv_cell_count(const struct csv_row *row);
 /* The row as it stands in the block, for block_skip and block_place. */
 struct span csv_row_text(const struct csv_row *row);
 

@@ -36,9 +36,9 @@ bool value_to_fixed(struct value value, unsigned decimals, int64_t *units)
 {
 	char room[NUMBER_ROOM];
 
-	if (value.type == VALUE_INT)
-		return !__builtin_mul_overflow(value.integer, number_powers_of_ten[decimals],
-		                               units);
+	if (value.type == VALUE_INT || (value.type == VALUE_FIXED && value.decimals <= decimals))
+		return !__builtin_mul_overflow(
+			value.integer, number_powers_of_ten[decimals - value.decimals], units);
 	return number_parse_fixed(digits_of(value, room), decimals, units);
 }
 
@@ -46,7 +46,7 @@ bool value_to_int(struct value value, int64_t *integer)
 {
 	double real;
 
-	if (value.type == VALUE_INT) {
+	if (value.type == VALUE_INT || (value.type == VALUE_FIXED && value.decimals == 0)) {
 		*integer = value.integer;
 		return true;
 	}
