@@ -1,0 +1,18 @@
+/* The records of a report that has all its rows at hand, made on every core and written in order.
+ */
+#ifndef DIAGPIPE_MSPROF_ROWS_H
+#define DIAGPIPE_MSPROF_ROWS_H
+
+#include "msprof/query.h"
+
+/* Embed this in the struct that holds the rows, and use CONTAINER_OF. */
+struct report_rows {
+	/* Runs on any thread. False leaves the row out. */
+	bool (*write)(const struct report_rows *rows, size_t index, struct record *record);
+};
+
+/* False when the run must stop. */
+bool report_rows_put(const struct report_rows *rows, size_t count,
+                     const struct profile_query *query);
+
+#endif
