@@ -177,6 +177,8 @@ static void open_streams(struct dat_reader *reader, const struct dat_file *file)
 static void close_reader(struct dat_reader *reader, struct dat_file *file)
 {
 	file->damage = MAX(file->damage, MAX(reader->reading.damage, reader->catalog.damage));
+	if (reader->catalog.has_bad_format)
+		file->damage = MAX(file->damage, DAT_CORRUPT);
 	for (size_t slot = 0; slot < WORK_SLOTS; slot++) {
 		struct job *job = reader->jobs[slot];
 

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* libtraceevent's parser keeps its state in globals. */
-static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
+#include "ftrace/dat_guard.h"
+
 static pthread_mutex_t building = PTHREAD_MUTEX_INITIALIZER;
 
 static bool read_id(const struct dat_format *format, uint64_t *id)
@@ -48,13 +48,13 @@ void dat_catalog_open(struct dat_catalog *catalog, const struct dat_file *file)
 			catalog->types[id].format = &file->formats.items[i];
 }
 
-struct tep_event *dat_catalog_parse(struct tep_handle *tep, const struct dat_format *format)
+struct tep_event *dat_catalog_parse(struct dat_catalog *catalog, struct tep_handle *tep,
+                                    const struct dat_format *format)
 {
-	struct tep_event *event = NULL;
+	struct tep_event *event;
 
-	pthread_mutex_lock(&parsing);
-	tep_parse_format(tep, &event, format->text.ptr, format->text.len, format->system.ptr);
-	pthread_mutex_unlock(&parsing);
+	if (!dat_guard_parse(tep, format, &event))
+		catalog->has_bad_format = true;
 	return event;
 }
 
@@ -76,7 +76,7 @@ const struct dat_layout *dat_catalog_make_layout(struct dat_catalog *catalog, si
 
 	pthread_mutex_lock(&building);
 	if (!type->layout && type->format) {
-		struct tep_event *event = dat_catalog_parse(catalog->tep, type->format);
+		struct tep_event *event = dat_catalog_parse(catalog, catalog->tep, type->format);
 		struct dat_layout *layout = event ? NEW(struct dat_layout, 1) : NULL;
 
 		if (layout) {

@@ -16,7 +16,8 @@ struct dat_catalog {
 	struct dat_names tasks, strings;
 	struct dat_names symbols; /* ask dat_catalog_symbols */
 	atomic_bool has_symbols;
-	enum dat_damage damage;
+	enum dat_damage damage; /* of the symbols */
+	atomic_bool has_bad_format;
 	struct tep_handle *tep;
 	struct dat_type {
 		const struct dat_format *format; /* NULL if there is none that can be read */
@@ -44,6 +45,7 @@ static inline const struct dat_layout *dat_catalog_layout(struct dat_catalog *ca
 /* A libtraceevent handle for the file, with no formats yet. */
 struct tep_handle *dat_catalog_new_handle(const struct dat_catalog *catalog);
 /* Adds a format to such a handle. NULL if it cannot be read. */
-struct tep_event *dat_catalog_parse(struct tep_handle *tep, const struct dat_format *format);
+struct tep_event *dat_catalog_parse(struct dat_catalog *catalog, struct tep_handle *tep,
+                                    const struct dat_format *format);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "ftrace/dat_guard.h"
+
 enum {
 	LARGEST_RECORD = 64 * 1024,
 	/* The library follows a record's 16-bit offsets and lengths without checking them all. */
@@ -41,15 +43,16 @@ struct span dat_print(struct dat_printer *printer, const struct dat_layout *layo
 	if (!printer->tep)
 		start(printer);
 	if (!printer->knows_format[layout->format])
-		dat_catalog_parse(printer->tep,
+		dat_catalog_parse(printer->catalog, printer->tep,
 		                  &printer->catalog->file->formats.items[layout->format]);
 	printer->knows_format[layout->format] = true;
 	record = span_first(record, LARGEST_RECORD);
 	memcpy(printer->record, record.ptr, record.len);
 	trace_seq_reset(&printer->sequence);
-	tep_print_event(printer->tep, &printer->sequence,
-	                &(struct tep_record){.data = printer->record, .size = (int)record.len},
-	                "%s", TEP_PRINT_INFO);
+	if (!dat_guard_print(printer->tep,
+	                     &(struct tep_record){.data = printer->record, .size = (int)record.len},
+	                     &printer->sequence))
+		printer->catalog->has_bad_format = true;
 	memset(printer->record, 0, record.len);
 
 	printer->text.len = 0;
