@@ -9,6 +9,9 @@ LINE='sh-1 [000] 1.5: tick: n=1'
 JOBS=(
 	"tc-parse $SAMPLES/trace.txt"
 	"tc-freqhist $SAMPLES/trace.txt"
+	"plog-extract $SAMPLES/ascend-log"
+	"ms-metrics $SAMPLES/profile-before"
+	"regress-diff $SAMPLES/old.sum $SAMPLES/new.sum"
 )
 
 setup() {
@@ -145,8 +148,9 @@ grow() {
 @test "a line past the limit is refused, in little memory, though it never ends" {
 	need_plain_build
 	for job in "${JOBS[@]}"; do
+		find "${job##* }" -type f -not -name '*.json' -exec head -n 3 {} \; -quit >start
 		# shellcheck disable=SC2086 # a list of words
-		trouble '16 MiB' limited -v 400000 ${job% *} - < <(tr '\0' x </dev/zero 2>&-)
+		trouble '16 MiB' limited -v 400000 ${job% *} - < <(cat start && tr '\0' x </dev/zero 2>&-)
 	done
 	cleanly tc-parse --jq '.fields.n | length' < <(printf '%s' "$LINE" && head -c 16000000 /dev/zero | tr '\0' x)
 	assert_output 16000001
