@@ -26,6 +26,7 @@ static char *resolve(void *context, unsigned long long *address, char **module)
 static void start(struct dat_printer *printer)
 {
 	const struct dat_file *file = printer->catalog->file;
+	const struct dat_names *strings = &printer->catalog->strings;
 
 	printer->tep = dat_catalog_new_handle(printer->catalog);
 	printer->knows_format = NEW(bool, file->formats.count);
@@ -33,8 +34,13 @@ static void start(struct dat_printer *printer)
 	trace_seq_init(&printer->sequence);
 	if (tep_set_function_resolver(printer->tep, resolve, printer->catalog) != 0)
 		mem_exhausted();
-	if (file->printk_formats.len)
-		tep_parse_printk_formats(printer->tep, file->printk_formats.ptr);
+	/* The library takes the quotes and the newline off, and looks for them in any case. */
+	for (size_t i = 0; i < strings->entries.count; i++) {
+		char *quoted = mem_printf("\"%s\\n\"", strings->entries.items[i].name.ptr);
+
+		tep_register_print_string(printer->tep, quoted, strings->entries.items[i].number);
+		free(quoted);
+	}
 }
 
 struct span dat_print(struct dat_printer *printer, const struct dat_layout *layout,

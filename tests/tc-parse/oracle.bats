@@ -138,6 +138,13 @@ same_as_kernel_text() {
 	done
 }
 
+@test "a corrupt event format costs those events, and is no crash" {
+	# The library divides by this zero while it reads the format.
+	LC_ALL=C sed 's|+ 1) << 1) - 1)|/ 0) << 1) - 1)|' "$FIXTURES/ftrace/kernel.dat" >bad.dat
+	trouble corrupt env ASAN_OPTIONS=detect_leaks=0 tc-parse bad.dat
+	assert_equal "$(grep -c cpu_idle <<<"$output")" "$(grep -ac cpu_idle "$FIXTURES/ftrace/kernel.txt")"
+}
+
 @test "version 7 that is cut anywhere gives only events of the whole, and status 2" {
 	tc-parse -c ts,pid,event,fields "$FIXTURES/ftrace/kernel.dat" | sort >whole
 	for compression in none zstd; do
