@@ -58,6 +58,10 @@ static inline uint64_t number_eight_digits(uint32_t value)
 
 static inline char *number_print_uint(char *to, uint64_t value)
 {
+	if (value < 10) {
+		*to = (char)('0' + value);
+		return to + 1;
+	}
 	if (UNLIKELY(value >= 100000000))
 		return number_print_long(to, value);
 	const uint64_t digits = number_eight_digits((uint32_t)value);

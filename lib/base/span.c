@@ -75,6 +75,7 @@ size_t span_count(struct span s, char byte)
 		const size_t rounds = MIN((s.len - at) / SIMD_WIDTH, INT8_MAX);
 		simd_bytes counts = {0};
 
+#pragma GCC unroll 8
 		for (size_t round = 0; round < rounds; round++, at += SIMD_WIDTH)
 			counts -= simd_load(s.ptr + at) == (int8_t)byte;
 		count += simd_sum(counts);

@@ -101,6 +101,8 @@ size_t text_clean(char *text, size_t length)
 	struct span rest = {text, length}, line;
 	char *to = text;
 
+	if (!span_find_byte(rest, '\r') && !span_find_byte(rest, ESCAPE))
+		return length;
 	while (span_next(&rest, '\n', &line)) {
 		const bool ended = span_end(line) < text + length;
 		const char *start = to, *escape;

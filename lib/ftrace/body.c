@@ -61,7 +61,8 @@ static bool parse_fields(struct body_parser *parser, struct span name, const str
 		const bool failed = span_take(&text, "[FAILED TO PARSE] ");
 
 		fields->fields.count = 0;
-		whole = pairs_parse(fields, text, schema ? &schema->comms : NULL) &&
+		whole = pairs_memo_parse(&parser->memo, name, fields, text,
+		                         schema ? &schema->comms : NULL) &&
 		        (schema || !failed);
 		if (fields->fields.count == 0 && !whole)
 			whole = pairs_parse_colons(fields, text);
@@ -177,4 +178,5 @@ void body_free(struct body_parser *parser)
 {
 	record_free(&parser->fields);
 	record_free(&parser->stack);
+	pairs_memo_free(&parser->memo);
 }

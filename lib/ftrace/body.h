@@ -5,12 +5,14 @@
 #ifndef DIAGPIPE_FTRACE_BODY_H
 #define DIAGPIPE_FTRACE_BODY_H
 
+#include "ftrace/pairs_memo.h"
 #include "ftrace/schema.h"
 #include "ftrace/trace.h"
 
 struct body_parser {
 	const struct trace_options *options;
 	struct record fields, stack;
+	struct pairs_memo memo;
 };
 
 /* Empties the parser and the event's body. Call it first for each event. */

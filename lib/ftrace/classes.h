@@ -48,11 +48,6 @@ static inline simd_bytes class_equals(simd_bytes bytes)
 	return bytes == '=';
 }
 
-static inline simd_bytes class_newline(simd_bytes bytes)
-{
-	return bytes == '\n';
-}
-
 ALWAYS_INLINE uint64_t class_bits(const char *at, simd_bytes (*class)(simd_bytes))
 {
 	return simd_bits(class(simd_load(at))) | simd_bits(class(simd_load(at + 16))) << 16 |
@@ -69,14 +64,12 @@ static inline uint64_t class_first(size_t count)
 /* How many bytes at the front of the text are of the class. */
 ALWAYS_INLINE size_t class_run(struct span text, simd_bytes (*class)(simd_bytes))
 {
-	for (size_t at = 0;; at += 2 * SIMD_WIDTH) {
-		const uint32_t others =
-			~(simd_bits(class(simd_load(text.ptr + at))) |
-		          simd_bits(class(simd_load(text.ptr + at + SIMD_WIDTH))) << 16);
+	for (size_t at = 0;; at += SIMD_WIDTH) {
+		const uint32_t others = simd_bits(class(simd_load(text.ptr + at))) ^ UINT16_MAX;
 
 		if (LIKELY(others))
 			return MIN(at + first_bit(others), text.len);
-		if (at + 2 * SIMD_WIDTH >= text.len)
+		if (at + SIMD_WIDTH >= text.len)
 			return text.len;
 	}
 }

@@ -4,8 +4,6 @@
  */
 #include "ftrace/head.h"
 
-#include "ftrace/classes.h"
-
 enum {
 	LONGEST_HEAD = 512,
 	LONGEST_ID = 9, /* digits that always fit an int32_t */
@@ -65,8 +63,7 @@ ALWAYS_INLINE bool read_seconds(struct span whole, struct span fraction, struct 
 	const uint64_t seconds = digits_value(whole);
 
 	event->time = (int64_t)(seconds * 1000000000 +
-	                        digits_value(fraction) *
-	                                number_powers_of_ten[EVENT_NS_DECIMALS - fraction.len]);
+	                        (uint64_t)head_fraction_ns(fraction.ptr, fraction.len));
 	event->decimals = (uint8_t)fraction.len;
 	if (whole.ptr[0] != '0' || whole.len == 1)
 		event->time_digits = span_between(whole.ptr, fraction.ptr + fraction.len);

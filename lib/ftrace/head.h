@@ -8,6 +8,7 @@
 #ifndef DIAGPIPE_FTRACE_HEAD_H
 #define DIAGPIPE_FTRACE_HEAD_H
 
+#include "ftrace/classes.h"
 #include "ftrace/event.h"
 
 enum head_dialect {
@@ -27,5 +28,14 @@ bool head_is_present(struct span line);
 bool head_parse_task(struct span task, struct event *event);
 /* Reads seconds with a point, or clock ticks without one. */
 bool head_parse_time(struct span time, struct event *event);
+
+/* The nanoseconds of 1 to 9 decimals. */
+ALWAYS_INLINE int64_t head_fraction_ns(const char *digits, size_t count)
+{
+	if (count == EVENT_NS_DECIMALS)
+		return (int64_t)class_digits_value(digits, 8) * 10 + (digits[8] - '0');
+	return (int64_t)(class_digits_value(digits, count) *
+	                 number_powers_of_ten[EVENT_NS_DECIMALS - count]);
+}
 
 #endif

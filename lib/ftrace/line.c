@@ -166,9 +166,12 @@ bool line_read_name(struct line_event *line, enum head_dialect dialect, struct s
 	line->dialect = dialect;
 	if (dialect == HEAD_PERF)
 		return read_perf_name(line, rest);
-	rest = span_after(rest, class_run(rest, class_blank));
-	if (UNLIKELY(span_starts(rest, "(+")) && span_cut(rest, ')', &delta, &rest))
+	span_take(&rest, " ");
+	if (UNLIKELY(rest.ptr[0] <= '(')) {
 		rest = span_trim_left(rest);
+		if (span_starts(rest, "(+") && span_cut(rest, ')', &delta, &rest))
+			rest = span_trim_left(rest);
+	}
 	const struct span word = {rest.ptr, class_run(rest, class_word)};
 
 	/* A LF follows the line, so the two bytes after the word can be read. */
@@ -178,6 +181,15 @@ bool line_read_name(struct line_event *line, enum head_dialect dialect, struct s
 		return true;
 	}
 	return read_unnamed(line, rest, word);
+}
+
+bool line_spells_name(struct span name)
+{
+	const struct schema *schema = schema_find(name);
+
+	return !(schema && schema->role != ROLE_PLAIN) && !span_starts(name, "sys_") &&
+	       !span_is(name, "function") && !span_is(name, "context_switch") &&
+	       !span_is(name, "wakeup");
 }
 
 static bool grow(struct span *lines, struct span next, const char *start)

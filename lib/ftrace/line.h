@@ -25,6 +25,8 @@ struct line_event {
 bool line_read_name(struct line_event *line, enum head_dialect dialect, struct span rest);
 /* Makes the line an event of this name, in the kernel's own spelling. */
 void line_set(struct line_event *line, struct span name, struct span text);
+/* Whether every line that gives an event of this name, outer or inner, holds the name. */
+bool line_spells_name(struct span name);
 /* Adds a following line, which has no head, to the event. False if it cannot belong to it. */
 bool line_extend(struct line_event *line, struct span next);
 void line_free(struct line_event *line);

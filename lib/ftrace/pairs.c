@@ -189,16 +189,16 @@ ALWAYS_INLINE bool add_value(struct record *fields, struct span key, struct span
 	if (digits == value.len && digits && (first != '0' || digits == 1))
 		record_add_word(fields, key,
 		                is_text_key(key) ? value_text(value) : value_digits(value));
-	else if ((is_letter(first) && first != 'A') || (first == '0' && value.ptr[1] == 'x'))
+	else if (pairs_is_plain_text(value))
 		record_add_word(fields, key, value_text(value));
 	else
 		return add_uncommon(fields, key, value);
 	return true;
 }
 
-void pairs_add(struct record *fields, struct span key, struct span value)
+bool pairs_add(struct record *fields, struct span key, struct span value)
 {
-	add_value(fields, key, value);
+	return add_value(fields, key, value);
 }
 
 /* A key that comes again is numbered, `cpu_2`, since most JSON readers keep only one. */
@@ -261,10 +261,8 @@ ALWAYS_INLINE void end_pair(struct parser *parser, const struct pair *pair, cons
                             bool is_last)
 {
 	struct span value = span_between(pair->value, MAX(end, pair->value));
-	const char last = value.ptr[(ptrdiff_t)value.len - 1];
 
-	if (UNLIKELY(pair->bracketed || (uint8_t)value.ptr[0] <= ' ' || (uint8_t)last <= ' ' ||
-	             last == ',' || last == '>'))
+	if (UNLIKELY(pair->bracketed || pairs_needs_trim(value)))
 		value = trim_value(parser, pair, value, is_last);
 	parser->whole &= add_value(parser->fields, note_key(parser, pair->key), value);
 }

@@ -169,7 +169,8 @@ bool query_run(struct tally *tally)
 	struct filter filter = {
 		.consumer = {.event = filter_event,
 	                     .commit = filter_commit,
-	                     .options = query->options},
+	                     .options = query->options,
+	                     .only_name = query->selection.only_name},
 		.tally = tally,
 		.takes_all = selection_takes_all(&query->selection),
 	};

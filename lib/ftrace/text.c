@@ -1,8 +1,8 @@
 /* ftrace, trace-cmd and perf text. */
 #include <stdlib.h>
 
-#include "ftrace/classes.h"
 #include "ftrace/graph.h"
+#include "ftrace/head_memo.h"
 #include "ftrace/notice.h"
 #include "ftrace/reader.h"
 #include "io/blocks.h"
@@ -13,6 +13,7 @@ struct text_slot {
 	struct span unread; /* what has to be read in order, by the commit */
 	struct notice header;
 	bool saw_ftrace, saw_perf, saw_header;
+	struct head_memo heads;
 };
 
 struct text_reader {
@@ -32,6 +33,11 @@ struct pass {
 	struct line_event *open; /* NULL, or the event that has not been handed over yet */
 	struct line_event *next;
 	bool in_comment; /* the open event is a comment of the graph that has not been closed */
+
+	/* A line without the one name that is wanted is read no further than its head. */
+	struct span wanted;
+	const char *next_wanted;
+	struct span passed; /* the line before this one, if it was such a line */
 };
 
 static void hand_over(const struct pass *pass, struct event *event)
@@ -133,11 +139,10 @@ static bool is_cut_name(const struct pass *pass, struct span line)
 	       !span_find(line, SPAN(" function: ")) && !span_find(line, SPAN(" <-"));
 }
 
-/* False if the line has to be read in order, and this is a worker. */
-ALWAYS_INLINE bool read_line(struct pass *pass, struct span line)
+/* The head has been read. False if the line has to be read in order, and this is a worker. */
+ALWAYS_INLINE bool read_line(struct pass *pass, struct span line, enum head_dialect dialect,
+                             struct span rest)
 {
-	struct span rest = line;
-	enum head_dialect dialect = head_parse(&rest, &pass->next->event);
 	struct graph_call call;
 
 	/* A line of the kernel's graph has no head, but may quote what looks like one. */
@@ -171,28 +176,54 @@ ALWAYS_INLINE bool read_line(struct pass *pass, struct span line)
 	return true;
 }
 
-/* The text ends in a LF, and has slack after it. */
-ALWAYS_INLINE struct span first_line(struct span text)
+ALWAYS_INLINE bool lacks_wanted(struct pass *pass, struct span line)
 {
-	for (size_t at = 0;; at += CLASS_WINDOW) {
-		const uint64_t ends = class_bits(text.ptr + at, class_newline);
+	if (UNLIKELY(!pass->next_wanted || pass->next_wanted < line.ptr)) {
+		const struct span rest = span_between(line.ptr, span_end(pass->block->text));
+		const char *found = span_find(rest, pass->wanted);
 
-		if (ends)
-			return (struct span){text.ptr, at + first_bit(ends)};
+		pass->next_wanted = found ? found : span_end(rest);
 	}
+	return pass->next_wanted >= line.ptr + line.len;
+}
+
+/* The line that was passed by has lines that may belong to it, so it is read after all. */
+static void reopen_passed(struct pass *pass)
+{
+	struct span rest = pass->passed;
+
+	head_parse(&rest, &pass->next->event);
+	if (line_read_name(pass->next, HEAD_FTRACE, rest))
+		open_event(pass);
 }
 
 static void read_lines(struct text_reader *reader, struct block *block, struct graph *graph)
 {
+	struct trace_consumer *consumer = reader->reading->consumer;
 	struct text_slot *slot = reader->slots[block->slot];
-	struct pass pass = {reader->reading->consumer, slot, block, graph, .next = slot->lines};
+	struct pass pass = {consumer, slot, block, graph, .next = slot->lines};
 	struct span text = slot->unread;
 
+	if (!graph && line_spells_name(consumer->only_name))
+		pass.wanted = consumer->only_name;
 	while (text.len) {
-		const struct span line = first_line(text);
+		const struct span line = span_between(text.ptr, span_find_byte(text, '\n'));
+		struct span rest = line;
+		const enum head_dialect dialect =
+			head_memo_parse(&slot->heads, &rest, &pass.next->event);
 
-		if (!read_line(&pass, line))
-			break;
+		if (pass.wanted.len && dialect == HEAD_FTRACE &&
+		    pass.next->event.comm.len <= EVENT_LONGEST_COMM && lacks_wanted(&pass, line)) {
+			close_event(&pass);
+			slot->saw_ftrace = true;
+			pass.passed = line;
+		} else {
+			if (UNLIKELY(dialect == HEAD_NONE && pass.passed.len))
+				reopen_passed(&pass);
+			pass.passed.len = 0;
+			if (!read_line(&pass, line, dialect, rest))
+				break;
+		}
 		text = (struct span){text.ptr + line.len + 1, text.len - line.len - 1};
 	}
 	close_event(&pass);

@@ -45,6 +45,8 @@ struct trace_consumer {
 	bool (*commit)(struct trace_consumer *consumer, size_t slot, bool paused);
 
 	struct trace_options options;
+	/* If set, a reader need not hand over events of other names, unless they come in order. */
+	struct span only_name;
 	/* While this is set, events come one after another in the order of the whole trace. */
 	atomic_bool in_order;
 };

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/simd.h"
 #include "base/text.h"
 #include "io/file.h"
 
@@ -208,32 +207,6 @@ static void read_range(struct job *job)
 	}
 }
 
-/* Counts the lines, and tells whether there is a CR or an ESC. Zeros follow the text. */
-static bool survey(struct span text, uint64_t *lines)
-{
-	simd_bytes dirt = {0};
-
-	*lines = 0;
-	for (size_t at = 0; at < text.len;) {
-		const size_t end = MIN(text.len, at + INT8_MAX * SIMD_WIDTH);
-		simd_bytes counts = {0};
-
-		for (; at < end; at += SIMD_WIDTH) {
-			const simd_bytes bytes = simd_load(text.ptr + at);
-
-			counts -= bytes == '\n';
-			dirt |= (bytes == '\r') | (bytes == '\033');
-		}
-		*lines += simd_sum(counts);
-	}
-	return simd_bits(dirt) != 0;
-}
-
-static void pad(struct buf *bytes)
-{
-	memset(buf_room(bytes, 0), 0, BUF_SLACK);
-}
-
 static void process(struct work *work, size_t slot)
 {
 	struct reading *reading = CONTAINER_OF(work, struct reading, work);
@@ -245,11 +218,10 @@ static void process(struct work *work, size_t slot)
 	job->block.unended = bytes->len && bytes->ptr[bytes->len - 1] != '\n';
 	if (job->block.unended)
 		buf_add_byte(bytes, '\n');
-	pad(bytes);
-	if (survey(buf_span(bytes), &job->block.line_count) && !reading->blocks->raw) {
+	job->block.line_count = span_count(buf_span(bytes), '\n');
+	if (!reading->blocks->raw)
 		bytes->len = text_clean(bytes->ptr, bytes->len);
-		pad(bytes);
-	}
+	memset(buf_room(bytes, 0), 0, BUF_SLACK);
 	job->block.text = buf_span(bytes);
 	if (reading->blocks->parse)
 		reading->blocks->parse(reading->blocks, &job->block);

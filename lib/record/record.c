@@ -11,6 +11,7 @@ void record_free(struct record *record)
 
 void record_write_member(struct record *record, struct span key, struct value value)
 {
+	value.has_plain_key = false;
 	json_write_members(record->json, (struct fields){&(struct field){key, value}, 1},
 	                   record->in_array);
 }

@@ -40,24 +40,38 @@ void record_free(struct record *record);
 void record_write_member(struct record *record, struct span key, struct value value);
 size_t record_write_opening(struct record *record, struct span key, enum value_type type);
 
+/* Member by member: GCC builds a whole field on the stack, and stalls when it reads that back. */
+ALWAYS_INLINE void record_keep(struct record *record, struct span key, struct value value,
+                               bool has_plain_key)
+{
+	ARRAY_RESERVE(record->fields, record->fields.count + 1);
+	struct field *field = &record->fields.items[record->fields.count++];
+
+	field->key.ptr = key.ptr;
+	field->key.len = key.len;
+	field->value.type = value.type;
+	field->value.decimals = value.decimals;
+	field->value.has_plain_key = has_plain_key;
+	field->value.len = value.len;
+	field->value.natural = value.natural;
+}
+
 /* Adds a field whose key comes from input. */
 static inline void record_add(struct record *record, struct span key, struct value value)
 {
-	value.has_plain_key = false;
 	if (record->json)
 		record_write_member(record, key, value);
 	else
-		ARRAY_PUSH(record->fields, (struct field){key, value});
+		record_keep(record, key, value, false);
 }
 
 /* The same for a key that is known to be letters, digits and underscores. */
 ALWAYS_INLINE void record_add_word(struct record *record, struct span key, struct value value)
 {
-	value.has_plain_key = true;
 	if (record->json)
 		record_write_member(record, key, value);
 	else
-		ARRAY_PUSH(record->fields, (struct field){key, value});
+		record_keep(record, key, value, true);
 }
 
 /* Adds a field whose key is written in the program, in snake_case. */

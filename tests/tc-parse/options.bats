@@ -32,6 +32,16 @@ takes() {
 	takes '' -e sched
 }
 
+@test "-e with a plain name, which has a fast path, takes what an expression takes" {
+	grep -ahv '^{' "$FIXTURES"/ftrace/cases/{other-lines,messages,calls,heads,perf,graph}.txt \
+		"$FIXTURES/ftrace/kernel.txt" >all.txt
+	for name in $(tc-parse --jq '.event, .inner // empty' --gaps all.txt | sort -u); do
+		tc-parse --strict --gaps -e "($name)" all.txt >expected
+		assert grep -q "\"$name\"" expected
+		tc-parse --strict --gaps -e "$name" all.txt | diff expected -
+	done
+}
+
 @test "--scope, --cpu, --pid and --comm" {
 	takes '1 5' --scope sched
 	takes '2 3' --scope power

@@ -3,6 +3,9 @@
 
 #include "base/message.h"
 #include "check.h"
+#include "ftrace/head_memo.h"
+#include "ftrace/pairs_memo.h"
+#include "ftrace/schema.h"
 #include "ftrace/trace.h"
 #include "io/blocks.h"
 #include "tracing.h"
@@ -83,6 +86,76 @@ static void test_threads(void)
 	buf_free(&trace);
 	buf_free(&alone);
 	buf_free(&together);
+}
+
+/* A line of the fixtures, a few bytes of which are changed to such as mean something. */
+static struct span vary(struct buf *copy, struct span line)
+{
+	static const char signs[] = " \t:=,.-[]{}\"0019Aax>";
+
+	copy->len = 0;
+	buf_add(copy, line);
+	for (size_t left = line.len ? random_below(3) : 0; left; left--)
+		copy->ptr[random_below(line.len)] = signs[random_below(strlen(signs))];
+	memset(buf_room(copy, 0), '\n', BUF_SLACK);
+	return buf_span(copy);
+}
+
+static void describe_head(struct buf *out, const struct event *event, struct span rest)
+{
+	buf_printf(out, "%lld %d %d %d %d %d %d [%.*s] [%.*s] [%.*s] [%.*s] [%.*s]",
+	           (long long)event->time, event->clock, event->decimals, event->cpu, event->pid,
+	           event->tgid, !event->comm.ptr, SPAN_ARG(event->comm), SPAN_ARG(event->flags),
+	           SPAN_ARG(event->instance), SPAN_ARG(event->time_digits), SPAN_ARG(rest));
+}
+
+/* With no memos, by the plain functions. */
+static void describe(struct buf *out, struct span line, struct head_memo *heads,
+                     struct pairs_memo *pairs)
+{
+	struct record fields = {0};
+	struct event event;
+	struct span name;
+
+	out->len = 0;
+	if (!(heads ? head_memo_parse(heads, &line, &event) : head_parse(&line, &event)))
+		return;
+	describe_head(out, &event, line);
+	if (!span_cut(span_trim(line), ':', &name, &line) || name.len == 0)
+		return;
+	const struct schema *schema = schema_find(name);
+	const struct comm_rule *rule = schema ? &schema->comms : NULL;
+
+	line = span_trim(line);
+	buf_printf(out, " %d ",
+	           pairs ? pairs_memo_parse(pairs, name, &fields, line, rule)
+	                 : pairs_parse(&fields, line, rule));
+	json_write_object(out, record_fields(&fields));
+	record_free(&fields);
+}
+
+static void test_memos(void)
+{
+	struct buf trace = {0}, copy = {0}, fast = {0}, plain = {0};
+	struct head_memo *heads = NEW(struct head_memo, 1);
+	struct pairs_memo pairs = {0};
+	struct span rest, line;
+	bool same = true;
+
+	make_trace(&trace, BLOCK_BYTES, false);
+	for (rest = buf_span(&trace); same && span_next(&rest, '\n', &line);) {
+		for (int round = 0; same && round < 40; round++) {
+			describe(&fast, vary(&copy, line), heads, &pairs);
+			describe(&plain, buf_span(&copy), NULL, NULL);
+			same = CHECK_SAME(buf_span(&fast), buf_span(&plain));
+		}
+	}
+	pairs_memo_free(&pairs);
+	free(heads);
+	buf_free(&trace);
+	buf_free(&copy);
+	buf_free(&fast);
+	buf_free(&plain);
 }
 
 /* A pipe whose reads end anywhere, and which is often found empty, though never for long. */
@@ -193,5 +266,6 @@ int main(void)
 	check_run("any bytes in a trace give valid JSON and UTF-8", test_any_bytes);
 	check_run("a trace's records do not depend on the number of threads", test_threads);
 	check_run("a trace's events do not depend on where reads split it", test_splits);
+	check_run("the memos of heads and pairs read a line as the plain parsers do", test_memos);
 	return check_status();
 }
