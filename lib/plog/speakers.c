@@ -194,9 +194,13 @@ static struct speaker *console_speaker(struct speakers *speakers, const struct c
 	if (launcher->pid == UNKNOWN && launcher->rank == UNKNOWN)
 		return speakers->last_bare = speaker_of_bare(
 			       speakers, find_or_add(speakers, bare_key, scope), clue, position);
-	struct speaker *own = find_or_add(
-		speakers, key_with(key_with(bare_key, launcher->pid), launcher->rank), scope);
+	const uint64_t pid_key = key_with(bare_key, launcher->pid);
+	struct speaker *own = find_or_add(speakers, pid_key, scope);
 
+	/* Behind a pid only some lines may have the rank. A second rank is another process. */
+	own->rank = known_or(own->rank, launcher->rank);
+	if (launcher->rank != UNKNOWN && launcher->rank != own->rank)
+		own = find_or_add(speakers, key_with(pid_key, launcher->rank), scope);
 	if (!own->prefixed)
 		own->block.pid = launcher->pid;
 	own->prefixed = true;
