@@ -207,6 +207,14 @@ static void read_range(struct job *job)
 	}
 }
 
+/* For an input that has no LF at all. */
+static void end_lines_at_returns(struct buf *bytes)
+{
+	for (size_t i = 0; i < bytes->len; i++)
+		if (bytes->ptr[i] == '\r')
+			bytes->ptr[i] = '\n';
+}
+
 static void process(struct work *work, size_t slot)
 {
 	struct reading *reading = CONTAINER_OF(work, struct reading, work);
@@ -215,6 +223,8 @@ static void process(struct work *work, size_t slot)
 
 	if (job->range.end > job->range.start)
 		read_range(job);
+	if (job->block.first && !reading->blocks->raw && !span_find_byte(buf_span(bytes), '\n'))
+		end_lines_at_returns(bytes);
 	job->block.unended = bytes->len && bytes->ptr[bytes->len - 1] != '\n';
 	if (job->block.unended)
 		buf_add_byte(bytes, '\n');

@@ -30,6 +30,7 @@ with_mark() { printf '\xef\xbb\xbf' && cat; }
 		check $name sed 's/$/\r/'
 		check $name sed 's/$/\r\r/'
 		check $name sed 's/^/\x1b[1;32m/; s/: /\x1b[0m: /'
+		check $name tr '\n' '\r'
 		check $name head -c -1
 		check $name with_mark
 		check $name iconv -f UTF-8 -t UTF-16
