@@ -25,6 +25,11 @@ struct planner {
 	struct profile_place place;
 };
 
+static bool holds_tasks(enum profile_form form)
+{
+	return form == FORM_CSV || form == FORM_RECORDS || form == FORM_UNIFIED;
+}
+
 static void add_file(struct planner *planner, const char *path, bool named)
 {
 	struct arena *arena = &planner->plan->arena;
@@ -38,6 +43,10 @@ static void add_file(struct planner *planner, const char *path, bool named)
 		if (map_add(&planner->seen, MAP_KEY(identity)) < known)
 			return;
 	}
+	/* People keep files of their own beside the profiler's. */
+	if (profile_has_siblings(&planner->place) &&
+	    (named || planner->place.part == PART_OP_CSV) && holds_tasks(profile_form_at(path)))
+		planner->place.part = PART_UNKNOWN;
 	/* A file that is named, outside any profile, is taken as it is. */
 	const bool alone = !planner->place.folder || (named && !planner->place.is_profile &&
 	                                              !profile_has_siblings(&planner->place));
@@ -188,7 +197,7 @@ static bool is_needed(const struct planner *planner, enum profile_form form)
 {
 	if (planner->need == NEED_OP || planner->need == NEED_STAGE)
 		return form == (planner->need == NEED_OP ? FORM_OP : FORM_STAGE);
-	return form != FORM_NONE && form != FORM_OP && form != FORM_STAGE;
+	return holds_tasks(form);
 }
 
 /* Files under other names are known by their content. */
@@ -198,13 +207,11 @@ static void choose_others(struct planner *planner, const struct file_group *grou
 		const struct profile_input *file = &group->files.items[i];
 		const bool is_beside = has_tasks && file->place.is_profile;
 
-		if (file->place.part != PART_UNKNOWN)
+		if (file->place.part != PART_UNKNOWN ||
+		    ((is_beside || !file->named) &&
+		     !is_needed(planner, profile_form_at(file->path))))
 			continue;
-		if (file->named && !is_beside)
-			choose(planner, *file);
-		else if (!is_needed(planner, profile_form_at(file->path)))
-			continue;
-		else if (is_beside)
+		if (is_beside)
 			message_warn(
 				IN_FILE(file->path),
 				"passed by, so that the profile's tasks are not counted twice");

@@ -22,11 +22,11 @@ resave() {
 	ms-metrics "$CSV" >expected
 	resave ';' , >semicolons
 	resave , , >quoted-commas
-	resave $'\t' . >tabs
+	resave $'\t' . >tabbed
 	{ printf '\xef\xbb\xbfRun of Monday,,\r\n\r\n' && sed 's/$/\r/' "$CSV" && echo ',,,'; } >titled
 	sed '1s/.*/\U&/' "$CSV" >capitals
 	iconv -t UTF-16 "$CSV" >wide
-	for file in semicolons quoted-commas tabs titled capitals wide; do
+	for file in semicolons quoted-commas tabbed titled capitals wide; do
 		cleanly ms-metrics $file
 		assert_output "$(<expected)"
 	done

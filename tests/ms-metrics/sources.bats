@@ -173,3 +173,24 @@ END
 	assert_line --index 0 -- '- 40'
 	trouble 'no OpBasicInfo.csv' ms-metrics <OPPROF/PipeUtilization.csv
 }
+
+@test "records that the first release stored still give the run" {
+	for file in "$MADE_UP"/tasks-v1.*; do
+		cleanly rows host,tasks,span_us,overlap_us -r time "$file"
+		assert_output 'a 6 520.000 10.000'
+		cleanly rows name,start_us,input_shapes,aic_mac_ratio "$file"
+		assert_line --index 0 'matmul_a 1767225600000000.123 8,64;64,8 0.8'
+	done
+}
+
+@test "a file of tasks is read as that, among whatever files it lies" {
+	mkdir -p OPPROF PROF/device_0/summary
+	cp "$MADE_UP/OpBasicInfo.csv" OPPROF
+	cp "$CSV" OPPROF/mine.csv
+	cp "$CSV" PROF/device_0/summary/mine.csv
+	database PROF/device_0/mine.db unified
+	for file in OPPROF/mine.csv PROF/device_0/{summary/mine.csv,mine.db}; do
+		cleanly rows tasks -r time "$file"
+		assert_output 6
+	done
+}
