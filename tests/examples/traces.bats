@@ -66,8 +66,10 @@ setup() {
 	done
 }
 
-@test "the demo starts with tc-parse and ends with a histogram" {
+@test "the demo runs every tool, and ends with a histogram" {
 	cleanly "$ROOT/examples/demo"
-	assert_line --index 1 --regexp '^\$ tc-parse '
+	for source in "$ROOT"/bin/*.c; do
+		assert_line --regexp "^\\$ (.* \\| )?$(basename "$source" .c) "
+	done
 	assert_regex "$(tail -n 4 <<<"$output")" 'cpufreq .*█'
 }
