@@ -62,11 +62,12 @@ lacks() {
 }
 
 @test "the pages are clean mdoc, with an exit status and examples" {
-	cleanly mandoc -Tlint -Wwarning "$ROOT"/man/*
+	cd "$ROOT/man" # where the pages find each other
+	cleanly mandoc -Tlint ./*
 	assert_output ''
-	run grep -L '^.Sh EXIT STATUS' "$ROOT"/man/*
+	run grep -L '^.Sh EXIT STATUS' ./*
 	assert_output ''
-	run grep -L '^.Sh EXAMPLES' "$ROOT"/man/*
+	run grep -L '^.Sh EXAMPLES' ./*
 	assert_output ''
 }
 
