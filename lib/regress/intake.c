@@ -160,8 +160,8 @@ void intake_lines(struct line_reader *reader, struct source *source)
 
 void intake_skip(struct intake *intake, struct block *block, struct span line, const char *why)
 {
-	if (block->unended &&
-	    span_trim(span_between(span_end(line), span_end(block->text))).len == 0)
+	intake_revision(intake)->damaged = true;
+	if (is_unended(block, line))
 		intake_cut(intake, "cut off in the middle of its last line");
 	else
 		block_skip(block, line, why);

@@ -100,6 +100,13 @@ struct line_reader {
 
 void intake_lines(struct line_reader *reader, struct source *source);
 
+/* Whether the input ends in this line of the block, without an LF. */
+static inline bool is_unended(const struct block *block, struct span line)
+{
+	return block->unended &&
+	       span_trim_left(span_between(span_end(line), span_end(block->text))).len == 0;
+}
+
 /* Counts a line as unreadable; if the input ends in the middle of it, the run was cut off. */
 void intake_skip(struct intake *intake, struct block *block, struct span line, const char *why);
 

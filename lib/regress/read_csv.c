@@ -36,7 +36,8 @@ struct csv {
 	struct intake *intake;
 	struct table *table;
 	struct csv_heading *headings;
-	bool escaped; /* it is TSV of our own */
+	bool escaped;  /* it is TSV of our own */
+	size_t needed; /* the columns after these hold only messages and remarks */
 	struct arena arena;
 	struct csv_batch *batches;
 };
@@ -87,8 +88,10 @@ static void name_column(struct csv *csv, struct span name, enum cell_kind kind)
 {
 	const size_t column = csv_column(&csv->reader, name);
 
-	if (column != CSV_NO_COLUMN)
-		csv->headings[column] = (struct csv_heading){name, kind};
+	if (column == CSV_NO_COLUMN)
+		return;
+	csv->headings[column] = (struct csv_heading){name, kind};
+	csv->needed = MAX(csv->needed, column + 1);
 }
 
 static void read_header(struct csv *csv)
@@ -102,6 +105,8 @@ static void read_header(struct csv *csv)
 		const enum role role = table_column_meaning(name).role;
 
 		csv->headings[i].name = name;
+		if (role != ROLE_MESSAGE && role != ROLE_REMARK)
+			csv->needed = i + 1;
 		if (role == ROLE_VALUE || role == ROLE_RUNFAILED || role == ROLE_COMPFAILED)
 			csv->headings[i].kind = CELL_NUMBER;
 		else if (role == ROLE_DIMS || role == ROLE_RUN ||
@@ -113,6 +118,15 @@ static void read_header(struct csv *csv)
 	for (size_t i = 0; i < csv->options->metrics.count; i++)
 		name_column(csv, csv->options->metrics.items[i].name, CELL_NUMBER);
 	csv->escaped = reader->separator == '\t' && has_role(reader, ROLE_RAW_STATUS);
+}
+
+/* Scripts leave out the message of a test that passed, and do not quote one that has commas. */
+static bool takes_ragged(const struct csv_reader *reader, struct csv_row *row)
+{
+	const struct csv *csv = CONTAINER_OF(reader, const struct csv, reader);
+
+	return csv->needed < reader->names.count && csv_cell_count(row) >= csv->needed &&
+	       (csv_cell_count(row) < reader->names.count || csv->options->metrics.count == 0);
 }
 
 static struct span unescape(struct arena *arena, struct span cell)
@@ -219,7 +233,9 @@ static void read_rows(struct csv *csv, struct source *source)
 
 static void read_csv(struct intake *intake, struct source *source)
 {
-	struct csv csv = {{is_header, parse_row, commit}, intake->options, intake};
+	struct csv csv = {{is_header, parse_row, commit, .takes_ragged = takes_ragged},
+	                  intake->options,
+	                  intake};
 
 	if (csv_find_header(&csv.reader, source)) {
 		read_rows(&csv, source);
@@ -235,7 +251,7 @@ static bool recognise(struct span head, const struct intake_options *options)
 {
 	struct csv csv = {{is_header}, options};
 	struct source *source = source_of_memory(span_first(head, SOURCE_CHUNK), "");
-	const bool found = csv_find_header(&csv.reader, source);
+	const bool found = csv_has_header(&csv.reader, source);
 
 	csv_reader_free(&csv.reader);
 	source_close(source);

@@ -203,12 +203,29 @@ static struct span shared_procs(const struct lexicon *lexicon, const struct revi
 	return shared;
 }
 
+static void change_procs(struct lexicon *lexicon, struct identities *ids, struct span from,
+                         struct span to)
+{
+	struct buf name = {0};
+
+	for (size_t i = 0; i < ids->count; i++) {
+		const struct span old = name_of(&lexicon->tests, ids->items[i].test);
+
+		if (!span_equal(procs_of(old), from))
+			continue;
+		name.len = 0;
+		buf_add(&name, span_first(old, old.len - from.len));
+		buf_add(&name, to);
+		ids->items[i].test = lexicon_test(lexicon, buf_span(&name));
+	}
+	buf_free(&name);
+}
+
 /* GOMAXPROCS differs between machines. Runs that have one value throughout take the last run's. */
 static void align(struct history *history)
 {
 	struct lexicon *lexicon = &history->lexicon;
 	struct span wanted = SPAN("");
-	struct buf name = {0};
 
 	for (size_t at = history->revisions.count; at-- > 0;) {
 		struct revision *revision = history->revisions.items[at];
@@ -219,17 +236,9 @@ static void align(struct history *history)
 		if (procs.len == 0 || span_equal(procs, wanted))
 			continue;
 		context_set(&revision->context, SPAN("gomaxprocs"), span_after(procs, 1), false);
-		for (size_t i = 0; i < revision->sample_ids.count; i++) {
-			uint32_t *test = &revision->sample_ids.items[i].test;
-
-			name.len = 0;
-			buf_add(&name, name_of(&lexicon->tests, *test));
-			name.len -= procs.len;
-			buf_add(&name, wanted);
-			*test = lexicon_test(lexicon, buf_span(&name));
-		}
+		change_procs(lexicon, &revision->sample_ids, procs, wanted);
+		change_procs(lexicon, &revision->result_ids, procs, wanted);
 	}
-	buf_free(&name);
 }
 
 const struct reader reader_gobench = {"gobench", recognise, read_gobench, .align = align};

@@ -36,7 +36,7 @@ static bool check_metrics(const struct history *history, const struct intake_opt
 	const struct lexicon *lexicon = &history->lexicon;
 
 	for (size_t i = 0;
-	     i < options->metrics.count && lexicon->metrics.count && !message_had_error(); i++) {
+	     i < options->metrics.count && lexicon->tests.keys.count && !message_had_error(); i++) {
 		bool found = false;
 
 		for (size_t at = 0; at < lexicon->metrics.count; at++)
@@ -92,6 +92,12 @@ static void check_loss(const struct comparison *comparison)
 		              disjoint ? "if the names or dimensions changed, see --rename and "
 		                         "--ignore-dim"
 		                       : "did the run stop early?");
+	else if (comparison->lost_tests && comparison->new->damaged)
+		message_error(NOWHERE,
+		              "%.*s has lines that cannot be read, and lacks %ju of the results of "
+		              "%.*s, which may have failed; mend those lines",
+		              SPAN_ARG(comparison->new->label), (uintmax_t)comparison->lost_tests,
+		              SPAN_ARG(comparison->old->label));
 }
 
 static bool is_void(const struct revision *revision)

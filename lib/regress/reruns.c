@@ -76,6 +76,7 @@ static void add_run(struct revision *revision, const struct revision *run)
 		            run->context.values.items[i].text, run->context.values.items[i].is_tag);
 	revision->has_full_listing |= run->has_full_listing;
 	revision->has_failure_list |= run->has_failure_list;
+	revision->damaged |= run->damaged;
 	revision->unnamed_passes += run->unnamed_passes;
 	if (run->problem && !revision->problem) {
 		revision_spoil(revision, "%s", run->problem);

@@ -58,11 +58,11 @@ struct revision {
 	uint64_t unnamed_passes;                 /* that a failure list only counts */
 	char *problem;                           /* why it is not complete, or NULL */
 	bool problem_told;
+	bool damaged; /* a line of it could not be read */
 
 	/* For stored runs. */
 	bool stored;         /* it has a record in the stored form */
 	bool opened, closed; /* by its `run` and its `end` record */
-	bool damaged;        /* a line of it could not be read */
 	bool problem_stored; /* its `run` record says that it is not complete */
 	struct revision
 		*before; /* the run of the same label before this one, until they are merged */

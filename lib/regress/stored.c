@@ -13,6 +13,8 @@ void stored_put_run(const struct revision *revision, stored_tag_test *is_tag, st
 	record_put(record, "complete", value_bool(!revision->problem));
 	record_put(record, "problem", value_string(revision->problem));
 	record_put(record, "unnamed_passes", value_uint(revision->unnamed_passes));
+	if (revision->damaged)
+		record_put(record, "damaged", value_bool(true));
 	const size_t inside = record_open(record, "context", VALUE_OBJECT);
 
 	for (size_t i = 0; i < context->values.count; i++)
@@ -36,6 +38,7 @@ static void read_facts(struct revision *revision, struct fields run)
 	revision->format = reader ? span_of(reader->name) : SPAN("");
 	revision->has_full_listing = span_is(listing, "full") || span_is(listing, "mixed");
 	revision->has_failure_list = span_is(listing, "failures") || span_is(listing, "mixed");
+	revision->damaged |= fields_find(run, SPAN("damaged")) != NULL;
 	if (value_to_int(fields_get(run, "unnamed_passes"), &passes) && passes > 0)
 		revision->unnamed_passes = (uint64_t)passes;
 	if (complete.type != VALUE_BOOL || !complete.flag) {

@@ -439,12 +439,23 @@ static bool enter_revision(struct table *table)
 	return true;
 }
 
+/* A row of CSV that was cut inside its `rev` still has all its cells. */
+static bool has_cut_rev(struct table *table)
+{
+	const struct revision *open = table->intake->revision;
+
+	return table->block && is_unended(table->block, table->line) && open && open->opened &&
+	       !open->closed && !span_equal(open->label, text_in(table, ROLE_REV)) && open->has_rev;
+}
+
 bool table_row(struct table *table, struct fields row, struct block *block, struct span line)
 {
 	table->row = row;
 	table->block = block;
 	table->line = line;
 	find_roles(table);
+	if (has_cut_rev(table))
+		return true;
 	const bool entered = enter_revision(table);
 
 	if (table->cells[ROLE_END])
