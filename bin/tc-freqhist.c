@@ -59,8 +59,7 @@ static bool read_file(struct power_run *power, const char *path, unsigned thread
 {
 	struct source *source = trace_open(path);
 
-	return !source ||
-	       trace_read(source, power_run_consumer(power, source->name), threads, NULL);
+	return !source || power_run_read(power, source, threads);
 }
 
 static bool run_tool(const struct run *run)

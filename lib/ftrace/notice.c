@@ -29,7 +29,9 @@ static enum notice_kind parse_comment(struct span line, struct notice *notice)
 	         take_number(&line, &kept) && span_take(&line, "/") &&
 	         take_number(&line, &written) && written > kept)
 		notice->overwritten = written - kept;
-	return notice->cpus || span_starts(line, "# tracer:") ? NOTICE_HEADER : NOTICE_COMMENT;
+	return notice->cpus || notice->overwritten || span_starts(line, "# tracer:")
+	               ? NOTICE_HEADER
+	               : NOTICE_COMMENT;
 }
 
 /* `1 [123 EVENTS DROPPED]` by trace-cmd, `1 [LOST 123 EVENTS]` by the kernel. */

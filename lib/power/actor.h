@@ -49,6 +49,7 @@ struct track {
 	struct meter unknown; /* while it had no value; whole once the model has ended */
 	struct ledger_links links;
 	int64_t lowest, highest; /* of the values with a tally, or UNKNOWN */
+	int64_t peak;            /* of all its values, also outside the window */
 	uint64_t transitions;
 	struct track *next_known; /* in the model's list */
 	bool listed;

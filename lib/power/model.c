@@ -138,6 +138,7 @@ static void change_value(struct model *model, struct track *track, int64_t value
 		ledger_charge(&model->ledger, track);
 	track->transitions += at->inside && track->value != UNKNOWN && value != UNKNOWN;
 	track->value = value;
+	track->peak = MAX(track->peak, value);
 	track->links.current = 0;
 	if (value != UNKNOWN && !track->listed) {
 		track->listed = true;

@@ -1,5 +1,6 @@
 #include "power/power.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/message.h"
@@ -20,6 +21,7 @@ struct power_run {
 
 	const char *input;
 	size_t input_number; /* from 1 */
+	uint64_t overwritten;
 	struct last_events last_events;
 	struct map tag_sets;
 	struct buf tag_key;
@@ -224,13 +226,18 @@ struct power_run *power_run_new(const struct power_report *report,
 	return run;
 }
 
-struct trace_consumer *power_run_consumer(struct power_run *run, const char *name)
+bool power_run_read(struct power_run *run, struct source *source, unsigned threads)
 {
-	run->input = name;
+	struct trace_info info;
+
+	run->input = source->name;
 	run->input_number++;
 	if (run->options->per_file)
 		run->last_events.times.count = 0;
-	return &run->consumer;
+	const bool going = trace_read(source, &run->consumer, threads, &info);
+
+	run->overwritten += info.overwritten;
+	return going;
 }
 
 static void report_traces(struct power_run *run)
@@ -253,6 +260,12 @@ static void report_traces(struct power_run *run)
 		if (run->report->totals && model->window.first != UNKNOWN)
 			run->report->totals(model);
 	}
+	if (run->rows.count && run->overwritten)
+		message_warn(
+			NOWHERE,
+			"%" PRIu64 " events were overwritten, so some CPUs' changes are missing "
+			"near the start; skip that with --from, or record with a larger buffer",
+			run->overwritten);
 	if (run->rows.count == 0 && !message_had_error())
 		remark_on_no_rows(usable, run->report, run->options, run->seen);
 }

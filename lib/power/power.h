@@ -24,8 +24,8 @@ struct power_run;
 /* NULL after an error. The arguments must outlive the run. */
 struct power_run *power_run_new(const struct power_report *report,
                                 const struct power_options *options, struct sink *sink);
-/* What takes the events. `name` is the input's, for messages, and must last while it is read. */
-struct trace_consumer *power_run_consumer(struct power_run *run, const char *name);
+/* Reads one more input, and closes it. False if there is no use in reading others. */
+bool power_run_read(struct power_run *run, struct source *source, unsigned threads);
 /* Writes the rest of the report, and frees the run. */
 void power_run_end(struct power_run *run);
 

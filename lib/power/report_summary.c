@@ -23,7 +23,7 @@ static const struct column columns[] = {
          "time under a thermal cap: a cooling state above 0"},
 	{"capped_pct", COLUMN_NUMBER, COLUMN_PLAIN, "that time as a share of the window"},
 	{"limited_ns", COLUMN_INTEGER, COLUMN_DETAIL,
-         "time when the policy's limit was below its highest in the window, for any reason"},
+         "time when the policy's limit was below the highest seen, for any reason"},
 	{"limited_pct", COLUMN_NUMBER, COLUMN_PLAIN, "that time as a share of the window"},
 };
 
@@ -107,11 +107,20 @@ static void put_frequencies(const struct model *model, struct record *record,
 	record_put(record, "transitions", value_uint(track->transitions));
 }
 
+/* The trace may begin under a limit, or log only its fall, so the frequencies tell too. */
+static int64_t unlimited_hz(const struct actor *actor)
+{
+	const struct track *limit = actor->tracks[SOURCE_LIMIT];
+	const struct actor *cpu = actor->leader ? actor->leader : actor;
+
+	/* A pstate driver's measured means can lie above the limit. */
+	return MAX(limit ? limit->peak : 0, cpu->scaled ? cpu->tracks[SOURCE_CPUFREQ]->peak : 0);
+}
+
 static void put_track(const struct model *model, const struct track *track)
 {
 	const struct window *window = &model->window;
 	const struct actor *actor = track->actor;
-	const struct track *limit = actor->tracks[SOURCE_LIMIT];
 	struct record *record = rows_track_record(model, track);
 
 	record_put(record, "first_ts", window_ts(window, window->first));
@@ -122,8 +131,8 @@ static void put_track(const struct model *model, const struct track *track)
 	rows_put_active(model, record, actor, actor->meter.active);
 	put_time_between(model, record, "capped_ns", "capped_pct", actor->tracks[SOURCE_COOLING], 1,
 	                 INT64_MAX);
-	put_time_between(model, record, "limited_ns", "limited_pct", limit, 0,
-	                 limit ? limit->highest : 0);
+	put_time_between(model, record, "limited_ns", "limited_pct", actor->tracks[SOURCE_LIMIT], 0,
+	                 unlimited_hz(actor));
 	rows_put(model, record);
 }
 

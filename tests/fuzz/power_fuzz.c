@@ -57,8 +57,7 @@ void fuzz_one(struct span input)
 	struct power_run *run = power_run_new(&report, &options, sink);
 
 	for (size_t inputs = choice % 11 ? 1 : 2; inputs; inputs--)
-		trace_read(source_of_memory(input, "fuzz"), power_run_consumer(run, "fuzz"), 1,
-		           NULL);
+		power_run_read(run, source_of_memory(input, "fuzz"), 1);
 	power_run_end(run);
 	sink_close(sink);
 	power_options_free(&options);

@@ -139,6 +139,23 @@ load helpers
 	assert_line 'soc:bus 1000 - -'
 }
 
+@test "summary: a limit counts when it fell before the window, or only its fall was logged" {
+	printf 'k-1 [000] %s cpu_id=0\n' '1.0: cpu_frequency: state=2000' \
+		'2.0: cpu_frequency_limits: min=300 max=1000' '2.0: cpu_frequency: state=1000' \
+		'11.0: cpu_idle: state=1' >trace.txt
+	cleanly rows limited_pct -r summary trace.txt
+	assert_output 90
+	cleanly rows limited_pct -r summary --from 3 trace.txt
+	assert_output 100
+}
+
+@test "a buffer whose start was overwritten is not passed over in silence" {
+	run --separate-stderr tc-freqhist < <(echo '# entries-in-buffer/entries-written: 4/900' &&
+		changes 4 1 2)
+	assert_success
+	assert_stderr_has '896 events were overwritten'
+}
+
 @test "summary: throttling that names no CPU is not passed over in silence" {
 	sed s/cpufreq-cpu0/thermal-cpufreq-0/ "$POWER/devices.txt" >trace.txt
 	run --separate-stderr rows actor,capped_ns -r summary trace.txt

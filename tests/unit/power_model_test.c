@@ -110,8 +110,7 @@ static void run_report(struct buf *out, const struct trial *trial, struct span t
 	                               .columns = columns});
 	struct power_run *run = power_run_new(report, &options, sink);
 
-	trace_read(source_of_memory(text, "random"), power_run_consumer(run, "random"),
-	           1 + (unsigned)below(4), NULL);
+	power_run_read(run, source_of_memory(text, "random"), 1 + (unsigned)below(4));
 	power_run_end(run);
 	out->len = 0;
 	capture_close(&capture, out);
