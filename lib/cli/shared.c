@@ -83,11 +83,31 @@ static bool parse_threads(const char *text)
 	return true;
 }
 
+/* Whether the file's name promises a format that no tool writes. */
+static bool is_misnamed(const char *path)
+{
+	static const char *const endings[] = {".png", ".jpg", ".pdf", ".xlsx", ".xls",
+	                                      ".gz",  ".zst", ".xz",  ".zip"};
+
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (span_ends(span_of(path), endings[i]))
+			return true;
+	return false;
+}
+
+static bool parse_output(const char *path)
+{
+	shared_settings.output = path;
+	return !is_misnamed(path) ||
+	       message_error(IN_FILE(path),
+	                     "cannot write that kind of file; use .svg or .html for "
+	                     "a chart, .csv for a spreadsheet, or a pipe to compress");
+}
+
 static const struct cli_option options[] = {
 	{'r', "report", "NAME", "which records to write", .text = &shared_settings.report},
 	{'f', "format", "FORMAT", "how to write them", .parse = parse_format},
-	{'o', "output", "FILE", "replace FILE, once the run has completed",
-         .text = &shared_settings.output},
+	{'o', "output", "FILE", "replace FILE, once the run has completed", .parse = parse_output},
 	{'c', "columns", "LIST", "pick and order keys; fields.pid reaches inside",
          .parse = parse_columns},
 	{0, "jq", "PROGRAM", "run jq on each record", .parse = parse_jq},

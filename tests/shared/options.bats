@@ -84,6 +84,13 @@ END
 	run -2 tc-parse --exit-code trace.txt missing
 }
 
+@test "-o refuses a name that promises what it cannot write" {
+	for name in chart.png sheet.xlsx out.ndjson.gz; do
+		trouble 'cannot write that kind' tc-parse -o $name trace.txt
+		assert [ ! -e $name ]
+	done
+}
+
 @test "-o takes its format from the extension, keeps the mode, and follows a link" {
 	echo old >real.csv
 	chmod 640 real.csv
