@@ -31,9 +31,42 @@ static bool add_name(struct selection *selection, const char *pattern)
 	return true;
 }
 
+static bool is_in_name_list(char c)
+{
+	return is_word(c) || c == ',' || c == ':' || c == '*';
+}
+
+/* `sched:sched_wak*,cpu_idle`, as trace-cmd and perf take it. As an expression it finds nothing. */
+static bool add_name_list(struct selection *selection, struct span list)
+{
+	struct span name, system;
+
+	while (span_next(&list, ',', &name)) {
+		if (span_cut(name, ':', &system, &name) && span_is(name, "*"))
+			return message_error(NOWHERE,
+			                     "--event: records do not have the system '%.*s'; name "
+			                     "its events, or use --scope",
+			                     SPAN_ARG(system));
+		char *const pattern = ARENA_NEW(&selection->patterns, char, 2 * name.len + 1);
+
+		for (size_t from = 0, to = 0; from < name.len; from++) {
+			if (name.ptr[from] == '*')
+				pattern[to++] = '.';
+			pattern[to++] = name.ptr[from];
+		}
+		if (!add_name(selection, pattern))
+			return false;
+	}
+	return true;
+}
+
 bool selection_add_event(struct selection *selection, const char *pattern)
 {
+	struct span rest = span_of(pattern);
+
 	selection->names_gaps |= strstr(pattern, EVENT_GAP) != NULL;
+	if (span_take_while(&rest, is_in_name_list).len && rest.len == 0)
+		return add_name_list(selection, span_of(pattern));
 	return add_name(selection, pattern);
 }
 

@@ -12,6 +12,7 @@
 struct selection {
 	ARRAY(struct regex *) names, comms;
 	struct span only_name; /* set if one plain name is all that was asked for */
+	struct arena patterns;
 	bool names_gaps;
 	struct id_set cpus, pids;
 	struct selection_bound {

@@ -32,6 +32,13 @@ takes() {
 	takes '' -e sched
 }
 
+@test "-e takes names as trace-cmd and perf do" {
+	takes 1 -e sched:sched_switch
+	takes '1 5' -e 'sched_*'
+	takes '2 5' -e 'cpu_frequency,sched:*wak*'
+	trouble 'use --scope' tc-parse -e 'power:*' trace.txt
+}
+
 @test "-e with a plain name, which has a fast path, takes what an expression takes" {
 	grep -ahv '^{' "$FIXTURES"/ftrace/cases/{other-lines,messages,calls,heads,perf,graph}.txt \
 		"$FIXTURES/ftrace/kernel.txt" >all.txt
