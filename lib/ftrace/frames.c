@@ -11,6 +11,16 @@ bool frames_is_line(struct span line)
 	return span_starts(span_trim_left(line), "=>");
 }
 
+bool frames_is_perf_line(struct span line)
+{
+	struct span word;
+	uint64_t address;
+
+	return (line.len && is_blank(line.ptr[0])) ||
+	       (span_ends(line, ")") && span_next_word(&line, &word) &&
+	        number_parse_hex(word, &address));
+}
+
 /* `schedule`, `schedule (ffffffffb58d7303)`, `0x7fd77245b687` or `<00007fd77245b687>`. */
 static void add_ftrace_frame(struct record *stack, struct span frame)
 {

@@ -9,6 +9,8 @@
 
 /* Whether the line is an ftrace frame: ` => vfs_read+0x9c/0x164`. */
 bool frames_is_line(struct span line);
+/* Whether it is one of perf's: indented, or `address symbol (module)`. */
+bool frames_is_perf_line(struct span line);
 /* Adds a frame per line. */
 void frames_parse(struct record *stack, struct span lines);
 /* Empties the body of a stack event if it is `<stack trace>`, or the first frames. */

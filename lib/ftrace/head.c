@@ -189,7 +189,7 @@ static enum head_dialect read_perf_task(struct span task, struct span rest, stru
 	struct span comm = span_trim(task);
 
 	event->pid = event->tgid = EVENT_UNKNOWN;
-	if (event->clock != EVENT_NANOSECONDS)
+	if (event->clock == EVENT_TICKS)
 		return HEAD_NONE;
 	if (!take_last_id(&comm, &event->pid) ||
 	    (span_chop(&comm, "/") && !take_last_id(&comm, &event->tgid)) ||
@@ -209,6 +209,57 @@ static enum head_dialect read_perf_task(struct span task, struct span rest, stru
 
 	event->comm = unknown ? (struct span){0} : comm;
 	return HEAD_PERF;
+}
+
+/* Without a time to go by, only a name that perf is known to write tells a sample from prose. */
+static bool is_perf_event(struct span name)
+{
+	static const char *const samples[] = {"cpu-clock",   "task-clock",   "cycles",
+	                                      "cpu-cycles",  "instructions", "page-faults",
+	                                      "cache-misses"};
+
+	for (size_t i = 0; i < COUNT_OF(samples); i++)
+		if (span_is(name, samples[i]))
+			return true;
+	return span_take_while(&name, is_word).len && span_take(&name, ":") &&
+	       span_take_while(&name, is_word).len && name.len == 0;
+}
+
+/* `comm pid [CPU] event:`, which ends at `colon`. */
+static enum head_dialect read_untimed_perf(struct span *line, const char *colon,
+                                           struct event *event)
+{
+	const char *blank = span_find_last(span_between(line->ptr, colon), ' ');
+
+	if (!blank || !is_perf_event(span_between(blank + 1, colon)))
+		return HEAD_NONE;
+	struct span task = span_trim_right(span_between(line->ptr, blank));
+
+	event_clear(event);
+	if (span_chop(&task, "]") && !(take_last_id(&task, &event->cpu) && span_chop(&task, "[")))
+		return HEAD_NONE;
+	if (read_perf_task(task, SPAN(""), event) == HEAD_NONE)
+		return HEAD_NONE;
+	*line = span_between(blank, span_end(*line));
+	return HEAD_PERF;
+}
+
+static bool is_in_log_time(char c)
+{
+	return is_digit(c) || c == ' ' || c == '.' || c == 'T' || c == 'C';
+}
+
+/* The line without the kernel log's `<0>[   12.345678][  T123]`, if it has that. */
+static struct span after_log_time(struct span line)
+{
+	struct span rest = line;
+
+	if (span_take(&rest, "<") && span_take_while(&rest, is_digit).len)
+		span_take(&rest, ">");
+	while (span_take(&rest, "[") && span_take_while(&rest, is_in_log_time).len > 4 &&
+	       span_take(&rest, "]"))
+		line = rest;
+	return line;
 }
 
 /* Flags after `[CPU]`, or glued to the CPU. False if the word before the time is neither. */
@@ -259,6 +310,8 @@ ALWAYS_INLINE enum head_dialect parse_before(struct cursor cursor, struct span l
 
 	if (!is_first_colon)
 		comm = take_instance(comm, event);
+	else if (UNLIKELY(comm.len > COMM_WIDTH))
+		comm = after_log_time(comm);
 	const size_t padding = class_run(comm, class_blank);
 
 	set_comm(event, (struct span){comm.ptr + padding, comm.len - padding});
@@ -268,7 +321,7 @@ ALWAYS_INLINE enum head_dialect parse_before(struct cursor cursor, struct span l
 enum head_dialect head_parse(struct span *line, struct event *event)
 {
 	const size_t reach = MIN(line->len, LONGEST_HEAD);
-	bool is_first_colon = true;
+	const char *first_colon = NULL;
 
 	for (size_t base = 0; base < reach; base += CLASS_WINDOW) {
 		uint64_t colons =
@@ -285,16 +338,16 @@ enum head_dialect head_parse(struct span *line, struct event *event)
 			const struct cursor cursor = {window, at, class_bits(window, class_digit),
 			                              class_bits(window, class_blank)};
 			const enum head_dialect dialect =
-				parse_before(cursor, *line, rest, is_first_colon, event);
+				parse_before(cursor, *line, rest, !first_colon, event);
 
 			if (dialect != HEAD_NONE) {
 				*line = rest;
 				return dialect;
 			}
-			is_first_colon = false;
+			first_colon = first_colon ? first_colon : line->ptr + colon;
 		}
 	}
-	return HEAD_NONE;
+	return first_colon ? read_untimed_perf(line, first_colon, event) : HEAD_NONE;
 }
 
 bool head_is_present(struct span line)

@@ -3,7 +3,9 @@
  *
  *	[instance: ] COMM-PID [(TGID)] [CPU] [FLAGS] TIME: ...    ftrace and trace-cmd
  *	COMM-PID CPUFLAGS TIME: ...                                their latency forms
- *	COMM [PID/]TID [CPU] TIME: ...                             perf script
+ *	COMM [PID/]TID [CPU] [TIME:] ...                           perf script
+ *
+ * A buffer that the kernel dumped to its log has the log's own time before each line.
  */
 #ifndef DIAGPIPE_FTRACE_HEAD_H
 #define DIAGPIPE_FTRACE_HEAD_H

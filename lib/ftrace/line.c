@@ -206,7 +206,7 @@ bool line_extend(struct line_event *line, struct span next)
 
 	if (line->event.is_gap)
 		return false;
-	if (line->dialect == HEAD_PERF ? is_indented
+	if (line->dialect == HEAD_PERF ? frames_is_perf_line(next)
 	                               : !line->event.is_message && frames_is_line(next))
 		return grow(&line->frames, next, line->text.ptr);
 	/* An event that is not listed may be a printk, whose message can hold a newline too. */

@@ -20,7 +20,7 @@ struct text_reader {
 	struct blocks blocks;
 	struct reading *reading;
 	struct graph graph;
-	bool recognised, has_content;
+	bool has_events, has_header, has_content, has_skips;
 	struct text_slot *slots[WORK_SLOTS];
 };
 
@@ -250,13 +250,29 @@ static void note_findings(struct text_reader *reader, struct text_slot *slot)
 {
 	struct trace_info *info = reader->reading->info;
 
-	reader->recognised |= slot->saw_ftrace || slot->saw_perf || slot->saw_header;
+	reader->has_events |= slot->saw_ftrace || slot->saw_perf;
+	reader->has_header |= slot->saw_header;
 	if (slot->saw_perf && strcmp(info->format, trace_text.name) == 0)
 		info->format = "perf";
 	info->version = MAX(info->version, slot->header.version);
 	info->cpus = MAX(info->cpus, slot->header.cpus);
 	info->overwritten += slot->header.overwritten;
 	slot->header = (struct notice){0};
+}
+
+/* Nothing, or a header alone, is a trace in which nothing happened. */
+static void judge_eventless(const struct text_reader *reader, struct block *block)
+{
+	if (reader->has_header && reader->has_skips) {
+		message_error(IN_FILE(block->name),
+		              "no line after the header is an event of a known tracer");
+	} else if (reader->has_content && !reader->has_header) {
+		message_error(
+			IN_FILE(block->name),
+			"not a trace; expected ftrace or perf text, trace.dat, or a systrace page");
+		block->skipped.count = 0;
+		reader->reading->info->format = NULL;
+	}
 }
 
 static bool commit(struct blocks *blocks, struct block *block)
@@ -267,13 +283,9 @@ static bool commit(struct blocks *blocks, struct block *block)
 	read_lines(reader, block, &reader->graph);
 	note_findings(reader, reader->slots[block->slot]);
 	reader->has_content |= span_trim_left(block->text).len > 0;
-	if (block->last && !block->failed && reader->has_content && !reader->recognised) {
-		message_error(
-			IN_FILE(block->name),
-			"not a trace; expected ftrace or perf text, trace.dat, or a systrace page");
-		block->skipped.count = 0;
-		reader->reading->info->format = NULL;
-	}
+	reader->has_skips |= block->skipped.count > 0;
+	if (block->last && !block->failed && !reader->has_events)
+		judge_eventless(reader, block);
 	return consumer->commit(consumer, block->slot, block->paused);
 }
 

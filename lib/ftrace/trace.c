@@ -5,6 +5,7 @@
 
 #include "base/message.h"
 #include "ftrace/reader.h"
+#include "io/archive.h"
 #include "io/file.h"
 
 enum {
@@ -59,15 +60,28 @@ static const struct trace_format *recognise(struct source *source)
 	}
 }
 
+/* For files that hold a trace in a form that is not read, and that might half pass for text. */
+static const char *why_unreadable(struct span head)
+{
+	if (archive_recognise(head))
+		return "this is a tar or zip archive; unpack it, and give the trace in it";
+	if (span_starts(head, "PERFILE2"))
+		return "this is perf's own recording; give the output of `perf script`";
+	return NULL;
+}
+
 bool trace_read(struct source *source, struct trace_consumer *consumer, unsigned threads,
                 struct trace_info *info)
 {
 	const struct trace_format *format = recognise(source);
+	const char *why_not = why_unreadable(source_held(source));
 	struct trace_info unwanted;
 	struct reading reading = {source, consumer, info ? info : &unwanted, threads};
 
-	*reading.info = (struct trace_info){.format = format->name};
-	const bool completed = format->read(&reading);
+	*reading.info = (struct trace_info){.format = why_not ? NULL : format->name};
+	if (why_not)
+		message_error(IN_FILE(source->name), "%s", why_not);
+	const bool completed = why_not || format->read(&reading);
 
 	source_close(reading.source);
 	return completed;

@@ -10,7 +10,6 @@
 #include "io/file.h"
 
 enum {
-	TAR_MAGIC_OFFSET = 257,
 	READ_BYTES = 128 * 1024,
 };
 
@@ -31,13 +30,6 @@ struct member {
 	struct source source;
 	struct bundle *bundle;
 };
-
-bool archive_recognise(struct span head)
-{
-	return span_starts(head, "PK\3\4") || span_starts(head, "PK\5\6") ||
-	       (span_starts(span_after(head, TAR_MAGIC_OFFSET), "ustar") &&
-	        span_find_byte(span_first(head, TAR_MAGIC_OFFSET), '\0'));
-}
 
 static la_ssize_t read_chunk(struct archive *archive, void *data, const void **bytes)
 {

@@ -9,12 +9,20 @@
 #include "io/source.h"
 
 enum {
-	ARCHIVE_MAGIC_BYTES = 265
+	ARCHIVE_TAR_MAGIC_OFFSET = 257,
+	ARCHIVE_MAGIC_BYTES = 265,
 };
 
 struct bundle;
 
-bool archive_recognise(struct span head);
+/* Inline, so that a tool that only refuses archives does not link libarchive. */
+static inline bool archive_recognise(struct span head)
+{
+	return span_starts(head, "PK\3\4") || span_starts(head, "PK\5\6") ||
+	       (span_starts(span_after(head, ARCHIVE_TAR_MAGIC_OFFSET), "ustar") &&
+	        span_find_byte(span_first(head, ARCHIVE_TAR_MAGIC_OFFSET), '\0'));
+}
+
 /* The result owns the source. */
 struct bundle *bundle_open(struct source *source);
 /*

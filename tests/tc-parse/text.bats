@@ -61,6 +61,16 @@ with_mark() { printf '\xef\xbb\xbf' && cat; }
 	trouble 'not a trace' tc-parse <<<'Dear diary'
 }
 
+@test "what holds no event that can be read is trouble, and a header alone is not" {
+	cleanly tc-parse <<<'# tracer: nop'
+	trouble 'no line after the header' tc-parse <<<$'# tracer: mmiotrace\nVERSION 20070824'
+	trouble 'not a trace' tc-parse <<<'Chapter 3 summary: none'
+	trouble 'perf script' tc-parse < <(printf 'PERFILE2h\0\0\0')
+	tar -C "$FIXTURES/ftrace" -czf traces.tgz kernel.txt
+	trouble 'unpack it' tc-parse traces.tgz
+	assert_output ''
+}
+
 @test "a last line that is cut keeps what it has, and invents no event" {
 	cleanly tc-parse -c event,fields < <(printf 'sh-1 [000] 1.5: cpu_idle: state=2 cpu_i')
 	assert_output '{"event":"cpu_idle","fields":{"state":"2 cpu_i"}}'
