@@ -6,7 +6,10 @@ enum {
 	ALL_PIPES = (1U << PIPE_COUNT) - 1,
 	TIME_DECIMALS = 3,
 	OTHER_DECIMALS = 6,
+	MOST_CYCLES_A_NS = 256, /* 128 cores at 2 GHz */
 };
+
+#define IDLE_RATIO 0.1
 
 static const char *const pipe_names[PIPE_COUNT + 1] = {
 	[PIPE_MAC] = "mac",       [PIPE_VEC] = "vec",   [PIPE_MTE2] = "mte2",
@@ -25,8 +28,15 @@ void counter_add_snake_case(struct buf *out, struct span heading)
 	bool apart = false;
 
 	for (size_t i = 0; i < heading.len; i++) {
+		struct span rest = span_after(heading, i);
 		const char c = heading.ptr[i];
 
+		/* The brackets of a Chinese keyboard. */
+		if (span_take(&rest, "\xef\xbc\x88") || span_take(&rest, "\xef\xbc\x89")) {
+			apart = out->len > start;
+			i = heading.len - rest.len - 1;
+			continue;
+		}
 		if (!is_letter(c) && !is_digit(c) && c != '%' && (unsigned char)c < 0x80) {
 			apart = out->len > start;
 			continue;
@@ -186,6 +196,16 @@ static double cube_utilization(const struct core_usage *usage, struct npu_chip c
 	return capacity > 0 ? 100 * usage->loads[core].cycles / capacity : NAN;
 }
 
+/*
+ * After an idle stretch, a task's cycles can include all of that stretch. Its ratios are then near
+ * 0, and its weight would drown every other task of its group.
+ */
+static bool is_overcounted(const struct task *task)
+{
+	return task->load.cycles > (double)task->duration_ns * MOST_CYCLES_A_NS &&
+	       !(task->bound_ratio >= IDLE_RATIO);
+}
+
 /* For one of our own records that has lost its metrics. */
 static void load_from_bound(struct task *task)
 {
@@ -224,4 +244,6 @@ void core_usage_apply(const struct core_usage *usage, struct npu_chip chip, unsi
 	}
 	if (isnan(task->memory_bound) && usage->known[core] & 1U << PIPE_MTE2)
 		task->memory_bound = computing > 0 ? load->ratios[PIPE_MTE2] / computing : 0;
+	if (is_overcounted(task))
+		*load = (struct pipe_load){0};
 }

@@ -18,8 +18,7 @@ struct task_header {
 	ARRAY(size_t) tag_columns;
 };
 
-/* Fills the header from the reader's names, and tells whether they are those of a table of tasks.
- */
+/* Fills the header from the reader's names. False if they are not those of a table of tasks. */
 bool task_header_read(struct task_header *header, const struct csv_reader *csv);
 /* Sets a key from a cell. False if it holds something that the key cannot be. */
 bool task_header_set(struct task *task, enum task_key key, struct csv_row *row, size_t column);

@@ -25,9 +25,25 @@ static bool fail(struct database *database, const char *why)
 	return false;
 }
 
+/* Nothing is ever written but the temporary files of a large sort. */
 static bool fail_as_sqlite_says(struct database *database)
 {
+	const int code = sqlite3_extended_errcode(database->handle);
+
+	if (code == SQLITE_NOMEM || code == SQLITE_IOERR_NOMEM)
+		mem_exhausted();
+	if (!database->failed &&
+	    (code == SQLITE_FULL || code == SQLITE_IOERR_WRITE || code == SQLITE_IOERR_GETTEMPPATH))
+		database->failed = !message_error(IN_FILE(database->name),
+		                                  "cannot write a temporary file to sort it; set "
+		                                  "TMPDIR to a folder with room");
 	return fail(database, sqlite3_errmsg(database->handle));
+}
+
+static bool execute(struct database *database, const char *sql)
+{
+	return sqlite3_exec(database->handle, sql, NULL, NULL, NULL) == SQLITE_OK ||
+	       fail_as_sqlite_says(database);
 }
 
 static bool has_side_file(struct span path, const char *suffix)
@@ -68,9 +84,7 @@ static bool open_in_place(struct database *database, const char *path)
 	if (!open_file(database, path, "vfs=unix-none"))
 		return false;
 	sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-	return sqlite3_exec(database->handle, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL,
-	                    NULL) == SQLITE_OK ||
-	       fail_as_sqlite_says(database);
+	return execute(database, "PRAGMA locking_mode = EXCLUSIVE");
 }
 
 /* Takes a copy out of WAL mode, in which SQLite would want files beside it. */
@@ -126,7 +140,8 @@ bool database_open(struct database *database, struct source *source, const char 
 	else
 		opened = open_copy(database, source);
 	free(real);
-	return opened;
+	/* Or else each look-up of a row would be a transaction of its own. */
+	return opened && execute(database, "BEGIN");
 }
 
 void database_close(struct database *database)

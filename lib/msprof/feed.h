@@ -76,8 +76,7 @@ static inline void task_feed_count(const struct task_feed *feed, struct task_dra
 		record_add(&draft->metrics, counter->key, counter_value(counter, reading));
 }
 
-/* The same for a number as it was written, which mostly needs no arithmetic. False if it is none.
- */
+/* The same for a number as written, which mostly needs no arithmetic. False if it is none. */
 static inline bool task_feed_count_value(const struct task_feed *feed, struct task_draft *draft,
                                          const struct counter *counter, struct value number)
 {

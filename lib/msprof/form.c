@@ -39,8 +39,7 @@ static const char *why_not(struct profile_file *file)
 {
 	if (file->database.handle)
 		return "this database has no tasks; give msprof_*.db or "
-		       "ascend_pytorch_profiler*.db "
-		       "of a run that profiled the NPU";
+		       "ascend_pytorch_profiler*.db of a run that profiled the NPU";
 	const struct span start = span_trim(source_peek(file->source, GLANCE_BYTES));
 
 	if (start.len == 0)
@@ -49,8 +48,7 @@ static const char *why_not(struct profile_file *file)
 		return "this is a zip file or a workbook; unpack it, or save the sheet as CSV";
 	if (span_find_byte(start, '\0'))
 		return "this is no profile that can be read; unpack an archive, and export raw "
-		       "data "
-		       "with: msprof --export=on --output=DIR";
+		       "data with: msprof --export=on --output=DIR";
 	if (span_starts(start, "{") || span_starts(start, "["))
 		return "this JSON is not `tasks` records, one a line; give those, or the profile's "
 		       "folder";

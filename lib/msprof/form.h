@@ -21,8 +21,7 @@ struct profile_file {
 	struct database database; /* for FORM_UNIFIED and FORM_STAGE */
 };
 
-/* False, after an error that says what to do, if the file has none of the forms. Close it anyway.
- */
+/* False, after an error, if the file has none of the forms. Close it anyway. */
 bool profile_file_open(struct profile_file *file, const struct profile_input *input);
 void profile_file_close(struct profile_file *file);
 /* Only looks. A file of no use is no error. */

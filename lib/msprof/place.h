@@ -31,9 +31,8 @@ struct profile_place {
 	const char *folder; /* that holds the file; NULL for a pipe, and then all is unknown */
 	const char *prof;   /* that holds device_N/ and the like; or else the file's folder */
 	const char *root;   /* of the whole profile: `prof`, or PyTorch's folder around it */
-	const char
-		*shown;  /* the root as messages give it: from the current folder, if it is below */
-	bool is_profile; /* the root is laid out by the profiler, and not just any folder */
+	const char *shown;  /* the root for messages: from the current folder, if it is below */
+	bool is_profile;    /* the root is laid out by the profiler, and not just any folder */
 	int64_t rank, device_id;
 	enum profile_part folder_part; /* what a file here is, unless its name says more */
 

@@ -41,7 +41,7 @@ static const struct {
 	{TASK_OUTPUT_FORMATS, "output_formats"},
 };
 
-struct link {
+struct __attribute__((packed)) link {
 	int64_t rowid;
 	uint32_t next;
 };
@@ -69,7 +69,7 @@ static void index_rows(struct stage_reader *reader, enum joined_table join,
                        struct database *database, const char *table)
 {
 	sqlite3_stmt *rows =
-		stage_select(&reader->stage, database, table, STAGE_KEY_COLUMNS " rowid", "");
+		stage_select(&reader->stage, database, table, STAGE_KEY_COLUMNS " rowid");
 
 	while (database_next(database, &rows)) {
 		const struct stage_key key = stage_key_at(rows, 0);
@@ -82,8 +82,10 @@ static void index_rows(struct stage_reader *reader, enum joined_table join,
 
 		ARRAY_PUSH(reader->links,
 		           (struct link){.rowid = database_int(rows, STAGE_KEY_WIDTH)});
-		*(queues->first[join] ? &reader->links.items[queues->last[join]].next
-		                      : &queues->first[join]) = link;
+		if (queues->first[join] == NO_LINK)
+			queues->first[join] = link;
+		else
+			reader->links.items[queues->last[join]].next = link;
 		queues->last[join] = link;
 	}
 }

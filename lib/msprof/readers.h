@@ -4,8 +4,7 @@
 
 #include "msprof/feed.h"
 
-/* Feeds every task that the query names to the consumer. False, after an error, if there was none.
- */
+/* Feeds the query's tasks to the consumer. False, after an error, if there was none. */
 bool tasks_read(const struct profile_query *query, struct task_consumer *consumer);
 /* The same for a consumer that writes. Counters become columns if all inputs tell theirs first. */
 void tasks_write(const struct profile_query *query, struct task_consumer consumer);

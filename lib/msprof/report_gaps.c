@@ -33,7 +33,7 @@ struct gaps_report {
 	ARRAY(struct gap) gaps; /* of that lane */
 };
 
-static bool write_gap(const struct report_rows *rows, size_t index, struct record *record)
+static void write_gap(const struct report_rows *rows, size_t index, struct record *record)
 {
 	const struct gaps_report *report = CONTAINER_OF(rows, const struct gaps_report, rows);
 	const struct span *names = report->timeline.names.keys.items;
@@ -51,7 +51,6 @@ static bool write_gap(const struct report_rows *rows, size_t index, struct recor
 	record_put(record, "between_steps", value_bool(gap.before->step != gap.after->step));
 	lane_write_rest(&report->timeline.lanes, report->lane, (struct columns)COLUMNS(columns),
 	                record);
-	return true;
 }
 
 static void make_report(const struct profile_query *query)

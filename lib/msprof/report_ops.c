@@ -168,7 +168,7 @@ static void write_bound(const struct ops_report *report, const struct task_group
 		           value_rounded(busiest == PIPE_COUNT ? NAN : load.ratios[busiest], 3));
 }
 
-static bool write_group(const struct report_rows *rows, size_t index, struct record *record)
+static void write_group(const struct report_rows *rows, size_t index, struct record *record)
 {
 	const struct ops_report *report = CONTAINER_OF(rows, const struct ops_report, rows);
 	const size_t number = report->ranking[index].number;
@@ -193,7 +193,6 @@ static bool write_group(const struct report_rows *rows, size_t index, struct rec
 	record_put(record, "max_us", task_us_value(spread.max_ns));
 	write_bound(report, group, record);
 	tag_sets_write(&report->tags, tags, report->columns, record);
-	return true;
 }
 
 static void put_groups(struct ops_report *report)

@@ -40,7 +40,7 @@ struct scheduler_report {
 	bool stopped, any;
 };
 
-static bool write_row(const struct report_rows *rows, size_t index, struct record *record)
+static void write_row(const struct report_rows *rows, size_t index, struct record *record)
 {
 	const struct scheduler_report *report =
 		CONTAINER_OF(rows, const struct scheduler_report, rows);
@@ -62,7 +62,6 @@ static bool write_row(const struct report_rows *rows, size_t index, struct recor
 	record_put(record, "waiting_us", value_rounded(row->figures[SCHEDULE_WAITING], 3));
 	record_put(record, "running_us", value_rounded(row->figures[SCHEDULE_RUNNING], 3));
 	record_put(record, "pending_us", value_rounded(row->figures[SCHEDULE_PENDING], 3));
-	return true;
 }
 
 static void put_device(struct scheduler_report *report, const struct profile_input *input,

@@ -28,9 +28,10 @@ static void write_rows(struct work *work, size_t slot)
 	const struct rows_work *own = CONTAINER_OF(work, struct rows_work, work);
 	struct batch *batch = sink_batch(own->sink, slot);
 
-	for (size_t i = own->firsts[slot]; i < MIN(own->count, own->firsts[slot] + JOB_ROWS); i++)
-		if (own->rows->write(own->rows, i, batch_record(batch)))
-			batch_put(batch);
+	for (size_t i = own->firsts[slot]; i < MIN(own->count, own->firsts[slot] + JOB_ROWS); i++) {
+		own->rows->write(own->rows, i, batch_record(batch));
+		batch_put(batch);
+	}
 }
 
 static bool commit_rows(struct work *work, size_t slot)

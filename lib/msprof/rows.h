@@ -1,5 +1,4 @@
-/* The records of a report that has all its rows at hand, made on every core and written in order.
- */
+/* The records of a report that has all its rows at hand: made on every core, written in order. */
 #ifndef DIAGPIPE_MSPROF_ROWS_H
 #define DIAGPIPE_MSPROF_ROWS_H
 
@@ -7,8 +6,8 @@
 
 /* Embed this in the struct that holds the rows, and use CONTAINER_OF. */
 struct report_rows {
-	/* Runs on any thread. False leaves the row out. */
-	bool (*write)(const struct report_rows *rows, size_t index, struct record *record);
+	/* Runs on any thread. */
+	void (*write)(const struct report_rows *rows, size_t index, struct record *record);
 };
 
 /* False when the run must stop. */

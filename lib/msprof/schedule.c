@@ -30,8 +30,7 @@ static void read_tasks(struct schedule *schedule, struct database *database)
 	sqlite3_stmt *rows =
 		stage_select(schedule->names.stage, database, "ReportTask",
 	                     STAGE_KEY_COLUMNS
-	                     " count type api timeratio !time avg min max waiting running pending",
-	                     "");
+	                     " count type api timeratio !time avg min max waiting running pending");
 
 	while (database_next(database, &rows)) {
 		struct schedule_row *row = add_row(schedule, rows);

@@ -110,14 +110,13 @@ struct database *stage_find(struct stage *stage, const char *table)
 }
 
 sqlite3_stmt *stage_select(const struct stage *stage, struct database *database, const char *table,
-                           const char *columns, const char *order)
+                           const char *columns)
 {
 	const bool narrows = stage->device_id != TASK_UNKNOWN &&
 	                     database_has_column(database, table, SPAN("device_id"));
-	char *clauses = narrows ? mem_printf("WHERE device_id = %lld %s",
-	                                     (long long)stage->device_id, order)
-	                        : mem_printf("%s", order);
-	sqlite3_stmt *rows = database_select(database, table, columns, clauses);
+	char *clauses =
+		narrows ? mem_printf("WHERE device_id = %lld", (long long)stage->device_id) : NULL;
+	sqlite3_stmt *rows = database_select(database, table, columns, narrows ? clauses : "");
 
 	free(clauses);
 	return rows;

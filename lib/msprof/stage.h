@@ -41,7 +41,7 @@ bool stage_open(struct stage *stage, const struct profile_input *input, struct p
 struct database *stage_find(struct stage *stage, const char *table);
 /* As database_select, but of a host's table only the rows of the stage's device. */
 sqlite3_stmt *stage_select(const struct stage *stage, struct database *database, const char *table,
-                           const char *columns, const char *order);
+                           const char *columns);
 /* Reports that what was looked for is not there, unless a database has failed and said so. */
 void stage_lacks(const struct stage *stage, const struct profile_input *input, const char *what);
 void stage_close(struct stage *stage);

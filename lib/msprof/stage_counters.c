@@ -13,8 +13,7 @@ static bool is_counter(struct span name)
 	return !span_ends(name, "_id");
 }
 
-/* Before the table got a file of its own and a column for the kind of core, its times were in ms.
- */
+/* Before the table got its own file and a column for the kind of core, its times were in ms. */
 static enum counter_units units_of(const struct counter_table *table)
 {
 	const struct span path = span_of(table->database->name);

@@ -1,5 +1,4 @@
-/* A stage database's table of counters, a row for each task, in any of the layouts that it has had.
- */
+/* A stage database's table of counters, a row for each task, in any of its layouts. */
 #ifndef DIAGPIPE_MSPROF_STAGE_COUNTERS_H
 #define DIAGPIPE_MSPROF_STAGE_COUNTERS_H
 

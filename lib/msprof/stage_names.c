@@ -22,7 +22,7 @@ static void load(struct stage_names *names, size_t source)
 {
 	struct database *database = stage_find(names->stage, sources[source].table);
 	sqlite3_stmt *rows = database ? stage_select(names->stage, database, sources[source].table,
-	                                             sources[source].columns, "")
+	                                             sources[source].columns)
 	                              : NULL;
 
 	names->tables[source].loaded = true;

@@ -206,7 +206,7 @@ void task_pack(const struct task *task, task_keys keys, struct buf *out)
 	}
 }
 
-struct span task_unpack(struct task *task, task_keys keys, struct span bytes)
+void task_unpack(struct task *task, task_keys keys, struct span bytes)
 {
 	const char *at = bytes.ptr;
 
@@ -221,7 +221,6 @@ struct span task_unpack(struct task *task, task_keys keys, struct span bytes)
 			at += 8;
 		}
 	}
-	return span_between(at, span_end(bytes));
 }
 
 bool task_is_missing(struct span text)

@@ -109,16 +109,15 @@ void task_write(const struct task *task, struct record *record);
 
 /* Adds some keys as bytes, which are equal for equal values. */
 void task_pack(const struct task *task, task_keys keys, struct buf *out);
-/* Sets those keys again, borrowing from the bytes, and returns what follows them. */
-struct span task_unpack(struct task *task, task_keys keys, struct span bytes);
+/* Sets those keys again, borrowing from the bytes. */
+void task_unpack(struct task *task, task_keys keys, struct span bytes);
 
 /* Gives the profiler's many ways to say "none", and a few other things, one spelling. */
 void task_tidy(struct task *task);
 /* Whether the text is one of the words for a missing value. */
 bool task_is_missing(struct span text);
 
-/* Whether a database's task is one that the profiler's exports leave out, such as a collective's
- * piece. */
+/* Whether the profiler's exports leave this task of a database out, as a collective's piece. */
 bool task_is_internal(const struct task *task);
 
 static inline bool task_is_communication(const struct task *task)
@@ -126,8 +125,7 @@ static inline bool task_is_communication(const struct task *task)
 	return span_is(task->core, TASK_COMMUNICATION);
 }
 
-/* An AI CPU task that only waits on a collective, and that the profiler does not count as busy
- * time. */
+/* An AI CPU task that only waits on a collective. The profiler does not count it as busy time. */
 static inline bool task_drives_collective(const struct task *task)
 {
 	return span_ends(task->name, "AicpuKernel") && !task_is_communication(task);

@@ -19,8 +19,7 @@ struct unified_facts {
 };
 
 void unified_facts_load(struct unified_facts *facts, struct database *database);
-/* The text that a cell's id stands for, which lasts as long as the facts; empty if there is none.
- */
+/* The text that an id stands for, which lasts as long as the facts; empty if there is none. */
 struct span unified_string(const struct unified_facts *facts, int64_t id);
 /* These two give TASK_UNKNOWN where the database does not say. */
 int64_t unified_rank(const struct unified_facts *facts, int64_t device_id);

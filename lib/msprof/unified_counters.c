@@ -9,10 +9,6 @@
 
 #define NO_PLACE 0 /* places count from 1 here */
 
-enum {
-	SMALL_IDS = 32 * 1024 * 1024 /* the profiler counts its ids from 0 */
-};
-
 struct places {
 	uint32_t first, last;
 };
@@ -22,10 +18,12 @@ struct counter_scan {
 	const struct unified_facts *facts;
 	struct shelf *shelf;
 
-	ARRAY(struct places)
-	small, large; /* of the tasks with an id: by the id, or as in large_ids */
+	/* The profiler numbers the rows of TASK from 0, so nearly every id can be an index. */
+	struct places *small;
+	size_t small_count;
 	struct map large_ids;
-	ARRAY(uint32_t) next; /* for each place, the next one with the same id */
+	ARRAY(struct places) large; /* numbered as large_ids */
+	ARRAY(uint32_t) next;       /* for each place, the next one with the same id */
 
 	struct map repeats;     /* a repeated id's first place, and a counter */
 	ARRAY(uint32_t) served; /* for each of those, the place that is due */
@@ -38,11 +36,8 @@ struct counter_scan {
 
 static struct places *add_id(struct counter_scan *scan, int64_t id)
 {
-	if (id >= 0 && id < SMALL_IDS) {
-		while (scan->small.count <= (size_t)id)
-			ARRAY_PUSH(scan->small, (struct places){0});
-		return &scan->small.items[id];
-	}
+	if ((uint64_t)id < scan->small_count)
+		return &scan->small[id];
 	const size_t number = map_add(&scan->large_ids, MAP_KEY(id));
 
 	if (number == scan->large.count)
@@ -52,8 +47,8 @@ static struct places *add_id(struct counter_scan *scan, int64_t id)
 
 static struct places places_of(const struct counter_scan *scan, int64_t id)
 {
-	if ((uint64_t)id < scan->small.count)
-		return scan->small.items[id];
+	if ((uint64_t)id < scan->small_count)
+		return scan->small[id];
 	const size_t number = map_find(&scan->large_ids, MAP_KEY(id));
 
 	return number == MAP_NONE ? (struct places){0} : scan->large.items[number];
@@ -61,8 +56,12 @@ static struct places places_of(const struct counter_scan *scan, int64_t id)
 
 static void list_places(struct counter_scan *scan, struct database *database, const char *task_ids)
 {
-	sqlite3_stmt *rows = database_query(database, "%s", task_ids);
+	sqlite3_stmt *rows = database_query(database, "SELECT count(*) FROM TASK");
 
+	while (database_next(database, &rows))
+		scan->small_count = 2 * (size_t)database_int(rows, 0);
+	scan->small = NEW(struct places, scan->small_count + 1);
+	rows = database_query(database, "%s", task_ids);
 	ARRAY_PUSH(scan->next, NO_PLACE);
 	while (database_next(database, &rows)) {
 		const int64_t id = database_int(rows, 1);
@@ -157,7 +156,7 @@ void unified_read_counters(struct chunk_reader *reader, struct database *databas
 
 	while (database_next(database, &rows))
 		continue;
-	free(scan.small.items);
+	free(scan.small);
 	free(scan.large.items);
 	free(scan.next.items);
 	free(scan.served.items);

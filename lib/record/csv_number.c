@@ -89,6 +89,7 @@ void csv_locale_learn(struct csv_locale *locale, struct span cell)
 	locale->unclear_points |= spelling.mark == '.' && spelling.unclear;
 	locale->decimal_commas |= spelling.mark == ',' && !spelling.unclear;
 	locale->grouping_points |= spelling.mark == ',' && spelling.grouping == '.';
+	locale->many_points |= !spelling.mark && spelling.grouping == '.';
 }
 
 bool csv_locale_has_decimal_commas(const struct csv_locale *locale)
@@ -107,7 +108,7 @@ enum meaning {
 static enum meaning unclear_meaning(const struct csv_locale *locale, char mark)
 {
 	if (mark == '.' && csv_locale_has_decimal_commas(locale))
-		return locale->grouping_points ? MEANS_GROUPS : MEANS_EITHER;
+		return locale->grouping_points || locale->many_points ? MEANS_GROUPS : MEANS_EITHER;
 	if (mark == '.' || csv_locale_has_decimal_commas(locale))
 		return MEANS_DECIMALS;
 	if (locale->decimal_points)

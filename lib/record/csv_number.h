@@ -13,6 +13,7 @@ struct csv_locale {
 	bool decimal_points;  /* 1.5 */
 	bool decimal_commas;  /* 1,5, which may also be a list */
 	bool grouping_points; /* 1.234,5 */
+	bool many_points;     /* 1.234.567, which may also be an address or a version */
 	bool unclear_points;  /* 1.234 */
 };
 

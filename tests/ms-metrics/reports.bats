@@ -147,3 +147,12 @@ END
 	assert_output --partial '&lt;b&gt;&amp;'
 	refute_output --partial '<b>&'
 }
+
+@test "ops: a task that was charged the idle cycles before it does not drown its group" {
+	cleanly rows bound,bound_ratio -r ops <<'END'
+Name,Type,Accelerator Core,Duration(us),aic_total_cycles,aic_mac_ratio,aic_mte2_ratio
+a,MatMul,AI_CORE,20,300000000,0.0,0.002
+a,MatMul,AI_CORE,20,800000,0.7,0.4
+END
+	assert_output 'mac 0.7'
+}
