@@ -102,8 +102,8 @@ static struct fields read_device_document(const struct profile_place *place, con
 			? mem_printf("PROF_*/device_*/%s*", name)
 			: mem_printf("PROF_*/device_%lld/%s*", (long long)place->device_id, name);
 
-	if (place->prof && read_document(place->prof, strchr(pattern, '/') + 1, record).size == 0 &&
-	    place->is_profile)
+	if (place->is_profile &&
+	    read_document(place->prof, strchr(pattern, '/') + 1, record).size == 0)
 		read_document(place->prof, pattern, record);
 	free(pattern);
 	return record_fields(record);
@@ -150,9 +150,14 @@ char *profile_existing(const char *folder, const char *name)
 	return NULL;
 }
 
-static bool is_torch_root(const char *folder)
+static bool is_torch_root(struct place_finder *finder, const char *folder)
 {
-	return holds(folder, "ASCEND_PROFILER_OUTPUT") || holds(folder, "profiler_info*.json");
+	if (map_find(&finder->not_of_torch, span_of(folder)) != MAP_NONE)
+		return false;
+	if (holds(folder, "ASCEND_PROFILER_OUTPUT") || holds(folder, "profiler_info*.json"))
+		return true;
+	map_add(&finder->not_of_torch, span_of(folder));
+	return false;
 }
 
 static bool is_prof_folder(const char *folder)
@@ -189,8 +194,10 @@ static const char *shown_path(const char *path)
 	return is_below ? rest.ptr : path;
 }
 
-static void locate_folder(struct profile_place *place, struct span folder, struct arena *arena)
+static void locate_folder(struct place_finder *finder, struct profile_place *place,
+                          struct span folder)
 {
+	struct arena *arena = finder->arena;
 	struct record record = {0};
 
 	*place = (struct profile_place){.folder = arena_copy(arena, folder).ptr};
@@ -204,10 +211,10 @@ static void locate_folder(struct profile_place *place, struct span folder, struc
 	place->root = place->prof = arena_copy(arena, folder).ptr;
 	const char *around = arena_copy(arena, parent_of(folder)).ptr;
 
-	if (span_starts(last_name(folder), "PROF_") && is_torch_root(around))
+	if (span_starts(last_name(folder), "PROF_") && is_torch_root(finder, around))
 		place->root = around;
 	place->shown = shown_path(place->root);
-	place->is_profile = is_torch_root(place->root) || is_prof_folder(place->prof);
+	place->is_profile = is_torch_root(finder, place->root) || is_prof_folder(place->prof);
 	place->rank = only_number(place->root, "profiler_info_*.json", "profiler_info_", ".json");
 	if (place->device_id == TASK_UNKNOWN && place->folder_part == PART_UNKNOWN &&
 	    place->is_profile)
@@ -287,25 +294,42 @@ static enum profile_part identify(struct profile_place *place, struct span name,
 	                                                                : place->folder_part;
 }
 
-void profile_locate(struct profile_place *place, const char *path, struct arena *arena)
+static struct profile_place place_of_folder(struct place_finder *finder, struct span folder)
 {
-	const bool is_stdin = strcmp(path, "-") == 0;
-	const struct span name = arena_copy(arena, last_name(span_of(path)));
+	const size_t number = map_add(&finder->folders, folder);
+
+	if (number == finder->places.count) {
+		ARRAY_PUSH(finder->places, (struct profile_place){0});
+		locate_folder(finder, &finder->places.items[number], folder);
+	}
+	return finder->places.items[number];
+}
+
+struct profile_place place_finder_locate(struct place_finder *finder, const char *path)
+{
+	const struct span name = arena_copy(finder->arena, last_name(span_of(path)));
 	char *parent = mem_printf("%.*s.", (int)(strlen(path) - name.len), path);
 	char *folder = realpath(parent, NULL);
+	struct profile_place place = {.rank = TASK_UNKNOWN,
+	                              .device_id = TASK_UNKNOWN,
+	                              .part = PART_UNKNOWN,
+	                              .slice = TASK_UNKNOWN};
 	struct stat status;
 
-	if (is_stdin || !folder || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
-		*place = (struct profile_place){.rank = TASK_UNKNOWN,
-		                                .device_id = TASK_UNKNOWN,
-		                                .part = PART_UNKNOWN,
-		                                .slice = TASK_UNKNOWN};
-	} else {
-		if (!place->folder || strcmp(place->folder, folder) != 0)
-			locate_folder(place, span_of(folder), arena);
-		place->part = identify(place, name, arena);
-		place->is_empty = status.st_size == 0;
+	if (strcmp(path, "-") != 0 && folder && stat(path, &status) == 0 &&
+	    S_ISREG(status.st_mode)) {
+		place = place_of_folder(finder, span_of(folder));
+		place.part = identify(&place, name, finder->arena);
+		place.is_empty = status.st_size == 0;
 	}
 	free(folder);
 	free(parent);
+	return place;
+}
+
+void place_finder_free(struct place_finder *finder)
+{
+	map_free(&finder->folders);
+	free(finder->places.items);
+	map_free(&finder->not_of_torch);
 }

@@ -26,7 +26,7 @@ enum profile_part {
 	PART_UNKNOWN,
 };
 
-/* Its strings are in the arena that it was found with. */
+/* Its strings are in the arena of the finder that it came from. */
 struct profile_place {
 	const char *folder; /* that holds the file; NULL for a pipe, and then all is unknown */
 	const char *prof;   /* that holds device_N/ and the like; or else the file's folder */
@@ -50,8 +50,17 @@ static inline bool profile_has_siblings(const struct profile_place *place)
 	       place->part == PART_OP_CSV;
 }
 
-/* `place` is {0}, or that of an earlier file, which saves looking at the same folder again. */
-void profile_locate(struct profile_place *place, const char *path, struct arena *arena);
+/* Remembers folders, so that one of thousands of entries is not listed for each. Set `arena`. */
+struct place_finder {
+	struct arena *arena;
+	struct map folders;
+	ARRAY(struct profile_place) places; /* numbered as the folders */
+	struct map not_of_torch;            /* folders that are no root of PyTorch's */
+};
+
+struct profile_place place_finder_locate(struct place_finder *finder, const char *path);
+void place_finder_free(struct place_finder *finder);
+
 /* The clock and cores that an info.json of the profile states. */
 struct npu_chip profile_chip(const struct profile_place *place);
 /* What to add to a device's own times to get ns since 1970; 0 if it is not stated. */

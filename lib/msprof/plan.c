@@ -22,7 +22,7 @@ struct planner {
 	ARRAY(struct file_group) groups;
 	ARRAY(const struct file_group *) lacking;
 	bool narrowed; /* --rank has left a profile out */
-	struct profile_place place;
+	struct place_finder finder;
 };
 
 static bool holds_tasks(enum profile_form form)
@@ -33,10 +33,10 @@ static bool holds_tasks(enum profile_form form)
 static void add_file(struct planner *planner, const char *path, bool named)
 {
 	struct arena *arena = &planner->plan->arena;
+	struct profile_place place = place_finder_locate(&planner->finder, path);
 	struct stat status;
 
-	profile_locate(&planner->place, path, arena);
-	if (planner->place.folder && stat(path, &status) == 0) {
+	if (place.folder && stat(path, &status) == 0) {
 		const uint64_t identity[] = {status.st_dev, status.st_ino};
 		const size_t known = planner->seen.keys.count;
 
@@ -44,21 +44,21 @@ static void add_file(struct planner *planner, const char *path, bool named)
 			return;
 	}
 	/* People keep files of their own beside the profiler's. */
-	if (profile_has_siblings(&planner->place) &&
-	    (named || planner->place.part == PART_OP_CSV) && holds_tasks(profile_form_at(path)))
-		planner->place.part = PART_UNKNOWN;
+	if (profile_has_siblings(&place) && (named || place.part == PART_OP_CSV) &&
+	    holds_tasks(profile_form_at(path)))
+		place.part = PART_UNKNOWN;
 	/* A file that is named, outside any profile, is taken as it is. */
-	const bool alone = !planner->place.folder || (named && !planner->place.is_profile &&
-	                                              !profile_has_siblings(&planner->place));
+	const bool alone =
+		!place.folder || (named && !place.is_profile && !profile_has_siblings(&place));
 	const size_t number = planner->groups.count;
 	const size_t group =
-		map_add(&planner->roots, alone ? MAP_KEY(number) : span_of(planner->place.root));
+		map_add(&planner->roots, alone ? MAP_KEY(number) : span_of(place.root));
 
 	if (group == number)
 		ARRAY_PUSH(planner->groups, (struct file_group){0});
 	ARRAY_PUSH(planner->groups.items[group].files,
 	           (struct profile_input){.path = arena_copy(arena, span_of(path)).ptr,
-	                                  .place = planner->place,
+	                                  .place = place,
 	                                  .named = named});
 }
 
@@ -323,7 +323,8 @@ static void add_argument(struct planner *planner, const char *argument)
 void profile_plan_make(struct profile_plan *plan, const struct profile_query *query,
                        enum plan_need need)
 {
-	struct planner planner = {.plan = plan, .query = query, .need = need};
+	struct planner planner = {
+		.plan = plan, .query = query, .need = need, .finder = {&plan->arena}};
 
 	for (size_t i = 0; i < query->file_count; i++)
 		add_argument(&planner, query->files[i]);
@@ -340,6 +341,7 @@ void profile_plan_make(struct profile_plan *plan, const struct profile_query *qu
 	free(planner.lacking.items);
 	map_free(&planner.roots);
 	map_free(&planner.seen);
+	place_finder_free(&planner.finder);
 }
 
 void profile_plan_free(struct profile_plan *plan)
