@@ -14,12 +14,14 @@ void case_file_add(struct case_file *file, const struct task *task)
 		return;
 	const size_t group = task_groups_add(&file->groups, task, lane);
 
-	if (group == file->cubes.count)
-		ARRAY_PUSH(file->cubes, (struct cube_use){0});
-	if (task->cube_utilization_pct > 0 && task->load.ratios[PIPE_MAC] > 0) {
-		struct cube_use *use = &file->cubes.items[group];
+	if (group == file->uses.count)
+		ARRAY_PUSH(file->uses, (struct core_use){0});
+	struct core_use *use = &file->uses.items[group];
 
-		use->measured_ns += (double)task->duration_ns;
+	if (task->load.cycles > 0)
+		use->counted_ns += (double)task->duration_ns;
+	if (task->cube_utilization_pct > 0 && task->load.ratios[PIPE_MAC] > 0) {
+		use->cube_ns += (double)task->duration_ns;
 		use->unused_ns += (double)task->duration_ns *
 		                  (1 - MIN(task->cube_utilization_pct, 100) / 100);
 	}
@@ -72,7 +74,7 @@ void case_file_free(struct case_file *file)
 {
 	timeline_free(&file->timeline);
 	task_groups_free(&file->groups);
-	free(file->cubes.items);
+	free(file->uses.items);
 	free(file->whole_ns);
 	free(file->findings.items);
 	map_free(&file->keys);

@@ -21,16 +21,17 @@ struct finding {
 	uint64_t lanes;   /* that have it */
 };
 
-/* What a group's tasks left unused of the cube cores. */
-struct cube_use {
-	double measured_ns, unused_ns;
+/* The time of those of a group's tasks that the counters say something about. */
+struct core_use {
+	double counted_ns;         /* with ratios of the pipes */
+	double cube_ns, unused_ns; /* on the cube cores, and what that left unused of them */
 };
 
 /* What the rules look at. {0} is empty. */
 struct case_file {
 	struct timeline timeline;
-	struct task_groups groups;    /* of compute tasks, owned by their lanes */
-	ARRAY(struct cube_use) cubes; /* numbered as the groups */
+	struct task_groups groups;   /* of compute tasks, owned by their lanes */
+	ARRAY(struct core_use) uses; /* numbered as the groups */
 	int64_t *whole_ns; /* for each lane: its span or, without start times, its tasks' sum */
 
 	ARRAY(struct finding) findings;

@@ -13,7 +13,7 @@ struct operator_group {
 	struct pipe_load load;
 	enum pipe busiest;
 	double top, computing; /* the ratios of that pipe, and of the busier of mac and vec */
-	struct cube_use cubes;
+	struct core_use use;
 };
 
 static double stake_ai_cpu(const struct operator_group *group)
@@ -33,7 +33,9 @@ static double stake_conversion(const struct operator_group *group)
 /* What would be won if the pipe that computes were the busiest. */
 static double beyond_computing(const struct operator_group *group)
 {
-	return group->top >= BUSY_RATIO ? group->total_ns * (1 - group->computing / group->top) : 0;
+	return group->top >= BUSY_RATIO
+	               ? group->use.counted_ns * (1 - group->computing / group->top)
+	               : 0;
 }
 
 static double stake_memory(const struct operator_group *group)
@@ -49,14 +51,13 @@ static double stake_scalar(const struct operator_group *group)
 static double stake_unbound(const struct operator_group *group)
 {
 	return group->top > 0 && group->top < BUSY_RATIO && group->mean_ns >= LONG_TASK_NS
-	               ? group->total_ns * (1 - group->top)
+	               ? group->use.counted_ns * (1 - group->top)
 	               : 0;
 }
 
 static double stake_few_cores(const struct operator_group *group)
 {
-	return group->cubes.unused_ns >= LOW_USE * group->cubes.measured_ns ? group->cubes.unused_ns
-	                                                                    : 0;
+	return group->use.unused_ns >= LOW_USE * group->use.cube_ns ? group->use.unused_ns : 0;
 }
 
 static const struct rule {
@@ -104,7 +105,7 @@ static struct span evidence_of(struct case_file *file, const struct operator_gro
 		           group->computing);
 	if (stake_few_cores(group) > 0)
 		buf_printf(&text, "; the cube cores are %.0f%% occupied",
-		           100 * (1 - group->cubes.unused_ns / group->cubes.measured_ns));
+		           100 * (1 - group->use.unused_ns / group->use.cube_ns));
 	buf_add_byte(&text, '.');
 	const struct span evidence = arena_copy(&file->arena, buf_span(&text));
 
@@ -119,7 +120,7 @@ static void judge_group(struct case_file *file, size_t number)
 		.total_ns = (double)totals->total_ns,
 		.mean_ns = (double)totals->total_ns / (double)totals->count,
 		.load = task_group_load(totals),
-		.cubes = file->cubes.items[number],
+		.use = file->uses.items[number],
 	};
 	const size_t lane = task_groups_key(&file->groups, number, &group.shared);
 	const struct rule *best = rules;

@@ -6,7 +6,8 @@
 #include "msprof/stage.h"
 
 enum {
-	GLANCE_BYTES = 4096
+	GLANCE_BYTES = 4096,
+	TAR_MAGIC_OFFSET = 257,
 };
 
 static enum profile_form database_form(struct database *database)
@@ -18,10 +19,20 @@ static enum profile_form database_form(struct database *database)
 	return stage_recognise(database) ? FORM_STAGE : FORM_NONE;
 }
 
+/* The files in it are stored as they are, so the first could pass for the whole. */
+static bool is_tar(struct source *source)
+{
+	const struct span start = source_peek(source, GLANCE_BYTES);
+
+	return start.len > TAR_MAGIC_OFFSET &&
+	       span_find_byte(span_first(start, TAR_MAGIC_OFFSET), '\0') &&
+	       span_starts(span_after(start, TAR_MAGIC_OFFSET), "ustar");
+}
+
 static void recognise(struct profile_file *file, const char *path)
 {
 	file->source = source_open(path);
-	if (!file->source)
+	if (!file->source || is_tar(file->source))
 		return;
 	if (database_recognise(file->source)) {
 		if (database_open(&file->database, file->source, path))
@@ -44,6 +55,8 @@ static const char *why_not(struct profile_file *file)
 
 	if (start.len == 0)
 		return "the input is empty; check the command or the export that made it";
+	if (is_tar(file->source))
+		return "this is a tar archive; unpack it, and give the folder";
 	if (span_starts(start, "PK\3\4"))
 		return "this is a zip file or a workbook; unpack it, or save the sheet as CSV";
 	if (span_find_byte(start, '\0'))

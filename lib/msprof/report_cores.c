@@ -59,6 +59,7 @@ static bool put_core(struct sink *sink, const struct op_profile *profile,
 {
 	const struct core_summary summary = summarise(profile, core);
 	const struct kind_total *total = &totals[summary.kind];
+	const double cycles = summary.usage.loads[summary.kind].cycles;
 	struct task task = task_blank;
 	struct record *record = sink_record(sink);
 
@@ -69,8 +70,7 @@ static bool put_core(struct sink *sink, const struct op_profile *profile,
 	record_put(record, "block_id", value_int(core->block_id));
 	record_put(record, "sub_block_id", value_text_or_null(core->sub_block_id));
 	record_put(record, "time_us", value_rounded(summary.time_us, 3));
-	record_put(record, "cycles",
-	           value_if(task.load.cycles > 0, value_rounded(task.load.cycles, 0)));
+	record_put(record, "cycles", value_if(cycles > 0, value_rounded(cycles, 0)));
 	record_put(record, "imbalance_pct",
 	           value_rounded(100 * (summary.time_us * total->count / total->sum_us - 1), 3));
 	record_put(record, "slack_us", value_rounded(total->longest_us - summary.time_us, 3));

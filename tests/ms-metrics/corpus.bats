@@ -151,4 +151,6 @@ rounded() {
 	assert_line --index 0 '1736413971558972.912 81920,4096;8192,512'
 	cleanly rows sub_block_id,time_us,slack_us,bound -r cores "$REAL/excerpt-msprof-op/OPPROF_cube"
 	assert_line --index 0 'cube0 155.897 0.836 mte2'
+	cleanly rows cycles -r cores "$REAL/excerpt-msprof-op/OPPROF_cube"
+	assert_line --index 1 9626
 }

@@ -84,6 +84,7 @@ resave() {
 	trouble 'there is no task in it' ms-metrics < <(head -n 1 "$CSV")
 	trouble 'give op_summary or kernel_details' ms-metrics <<<$'OP Type,Count,Total Time(us)\nAdd,1,2'
 	trouble 'save the sheet as CSV' ms-metrics < <(printf 'PK\3\4....')
+	trouble 'this is a tar archive; unpack it' ms-metrics < <(tar -czC "$RANKS" .)
 	trouble 'is not `tasks` records' ms-metrics < <(ms-metrics -r gaps "$CSV")
 	sqlite3 other.db 'CREATE TABLE notes (text)'
 	trouble 'this database has no tasks' ms-metrics other.db

@@ -156,3 +156,12 @@ a,MatMul,AI_CORE,20,800000,0.7,0.4
 END
 	assert_output 'mac 0.7'
 }
+
+@test "findings: a pipe is not blamed for the time of tasks without counters" {
+	cleanly rows finding,at_stake_us -r findings <<'END'
+Op Name,Task Type,Task Duration(us),aic_total_cycles,aic_mac_ratio,aic_scalar_ratio
+a,N/A,100,100000,0.45,0.9
+a,N/A,300,N/A,N/A,N/A
+END
+	assert_output 'scalar_bound 50.000'
+}
