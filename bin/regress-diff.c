@@ -131,7 +131,7 @@ int main(int argc, char **argv)
 	static const struct tool tool = {
 		.name = "regress-diff",
 		.summary = "Tell which tests and numbers got worse between two runs, or over a "
-	                   "history.",
+			   "history.",
 		.usage = "[OPTION]... OLD NEW\n"
 			 "[OPTION]... [--old REV] [--new REV] [HISTORY]\n"
 			 "-r results --tag rev=REV FILE... >> HISTORY",

@@ -160,7 +160,8 @@ void intake_lines(struct line_reader *reader, struct source *source)
 
 void intake_skip(struct intake *intake, struct block *block, struct span line, const char *why)
 {
-	intake_revision(intake)->damaged = true;
+	if (intake->revision)
+		intake->revision->damaged = true;
 	if (is_unended(block, line))
 		intake_cut(intake, "cut off in the middle of its last line");
 	else

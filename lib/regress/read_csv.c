@@ -201,7 +201,8 @@ static bool commit(struct csv_reader *reader, struct block *block)
 		const struct csv_line *line = &batch->lines.items[i];
 
 		going = table_row(csv->table, (struct fields){at, line->size}, block, line->text);
-		csv->intake->revision->damaged |= skipped;
+		if (skipped && csv->intake->revision)
+			csv->intake->revision->damaged = true;
 		read_to = span_end(line->text);
 	}
 	if (going && skipped && block->unended &&

@@ -29,38 +29,50 @@ static bool is_comment(struct span line)
 	return line.len == 0 || line.ptr[0] == '#';
 }
 
-static bool take_last_cell(struct span *line, struct span *cell)
+static struct span unquoted(struct span cell)
 {
-	const char *comma = span_find_last(*line, ',');
-
-	if (!comma)
-		return false;
-	*cell = span_trim(span_between(comma + 1, span_end(*line)));
-	*line = span_between(line->ptr, comma);
-	return true;
+	cell = span_trim(cell);
+	if (cell.len > 1 && cell.ptr[0] == '"' && span_chop(&cell, "\""))
+		return span_after(cell, 1);
+	return cell;
 }
 
-/* From the right, since a name may hold commas. `seconds` is empty if the line has none. */
+/* A spreadsheet may have changed the commas. */
+static bool take_last_cell(struct span *line, struct span *cell)
+{
+	for (size_t at = line->len; at-- > 0;)
+		if (line->ptr[at] == ',' || line->ptr[at] == ';' || line->ptr[at] == '\t') {
+			*cell = unquoted(span_after(*line, at + 1));
+			line->len = at;
+			return true;
+		}
+	return false;
+}
+
+/*
+ * From the right, since a name may hold commas. `seconds` is empty if the line has none. For a word
+ * that is not known, the outcome is OUTCOME_COUNT.
+ */
 static bool parse_line(struct span line, struct finding *finding, struct span *seconds)
 {
 	struct span status;
 
-	*seconds = SPAN("");
-	if (!take_last_cell(&line, &status))
-		return false;
-	if (status.len == 0 || is_digit(status.ptr[0])) {
-		*seconds = status;
+	for (*seconds = SPAN("");; *seconds = status) {
 		if (!take_last_cell(&line, &status))
 			return false;
+		if (status.len && !is_digit(status.ptr[0]))
+			break;
 	}
-	*finding = (struct finding){.test = span_trim(line), .word = status};
+	*finding = (struct finding){unquoted(line), .outcome = OUTCOME_COUNT, .word = status};
 	if (span_take(&status, "UnexpectedImprovement("))
 		span_chop(&status, ")");
 	const struct outcome_word *word = outcome_find(words, status);
 
 	if (word)
 		finding->outcome = word->outcome;
-	return word && finding->test.len;
+	else
+		outcome_parse(status, &finding->outcome);
+	return finding->test.len && !span_find_byte(status, ' ');
 }
 
 static void read_line(struct line_reader *lines, struct span line)
@@ -72,12 +84,16 @@ static void read_line(struct line_reader *lines, struct span line)
 
 	if (is_comment(line))
 		return;
-	if (!parse_line(line, &finding, &seconds)) {
+	if (!parse_line(line, &finding, &seconds) ||
+	    (finding.outcome == OUTCOME_COUNT && is_unended(lines->block, line))) {
 		intake_skip(lines->intake, lines->block, line, "not `name,Status`");
 		return;
 	}
-	deqp->looks_full |=
-		seconds.len || span_is(finding.word, "Pass") || finding.outcome == OUTCOME_XFAIL;
+	/* In a list of failures, a line that was skipped would pass. */
+	if (finding.outcome == OUTCOME_COUNT)
+		finding.outcome = OUTCOME_ERROR;
+	deqp->looks_full |= seconds.len || finding.outcome == OUTCOME_XFAIL ||
+	                    (finding.outcome == OUTCOME_PASS && !span_ends(finding.word, ")"));
 	intake_result(lines->intake, &finding);
 	if (deqp->duration != NO_ID && number_parse_real(seconds, &value))
 		intake_sample(lines->intake, finding.test, NO_DIMS, deqp->duration, value);
@@ -112,7 +128,9 @@ static bool recognise(struct span head, const struct intake_options *options)
 	(void)options;
 	while (span_next(&head, '\n', &line))
 		if (!is_comment(line))
-			return parse_line(line, &finding, &seconds);
+			return parse_line(line, &finding, &seconds) &&
+			       finding.outcome != OUTCOME_COUNT &&
+			       (outcome_find(words, finding.word) || span_ends(finding.word, ")"));
 	return false;
 }
 

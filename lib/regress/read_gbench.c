@@ -157,7 +157,9 @@ static void read_gbench(struct intake *intake, struct source *source)
 static bool recognise(struct span head, const struct intake_options *options)
 {
 	(void)options;
-	return json_input_has_array(head, "\"benchmarks\"");
+	return json_input_has_array(head, "\"benchmarks\"") &&
+	       (span_find(head, SPAN("\"context\"")) || span_find(head, SPAN("\"real_time\"")) ||
+	        span_find(head, SPAN("\"cpu_time\"")));
 }
 
 const struct reader reader_gbench = {"gbench", recognise, read_gbench};

@@ -94,10 +94,12 @@ static void read_event(struct json_lines *lines, struct fields event, struct spa
 	if (action.len == 0)
 		return;
 	if (span_starts(action, "build-")) {
-		/* example.com/a [example.com/a.test] */
+		/* example.com/a [example.com/a.test], or either half alone */
 		package = value_span(fields_get(event, "ImportPath"));
 		if (span_cut(package, '[', &package, &variant) && span_chop(&variant, ".test]"))
 			package = variant;
+		else
+			span_chop(&package, ".test");
 	}
 	struct go_test *test =
 		test_of(run, span_trim(package), value_span(fields_get(event, "Test")));

@@ -84,6 +84,21 @@ static bool recognise_lines(struct span head, const struct intake_options *optio
 
 const struct reader reader_ndjson = {"ndjson", recognise_lines, read_lines, .tabular = true};
 
+static bool is_result(struct span line)
+{
+	return is_object(line) && span_find(line, SPAN("\"test\":"));
+}
+
+static bool recognise_in_log(struct span head, const struct intake_options *options)
+{
+	(void)options;
+	return any_line(head, is_result);
+}
+
+/* Records after other lines, which no other format has claimed. */
+const struct reader reader_ndjson_in_log = {"ndjson", recognise_in_log, read_lines,
+                                            .tabular = true};
+
 struct json {
 	struct json_document document;
 	struct table *table;

@@ -23,11 +23,18 @@ struct level {
 	bool has_plan, quoted;
 };
 
+/* Test2 and node-tap put a parent first, as `ok 1 - name {`. Its line waits here for the `}`. */
+struct brace {
+	size_t depth;
+	struct buf line;
+};
+
 struct tap {
 	struct line_reader lines;
 	ARRAY(struct node) nodes;
 	ARRAY(size_t) waiting;
 	ARRAY(struct level) levels;
+	ARRAY(struct brace) braces;
 	struct arena arena;
 	struct buf text, path;
 	uint32_t suite, file;
@@ -159,6 +166,34 @@ static void read_result(struct tap *tap, const struct tap_line *line)
 	tap->complaint.len = 0;
 }
 
+static void close_braces(struct tap *tap, size_t depth)
+{
+	while (tap->braces.count && tap->braces.items[tap->braces.count - 1].depth >= depth) {
+		struct buf text = tap->braces.items[--tap->braces.count].line;
+		const struct tap_line line = tap_parse_line(buf_span(&text));
+
+		read_result(tap, &line);
+		buf_free(&text);
+	}
+}
+
+/* The brace ends the line, or stands before its directive. */
+static bool open_brace(struct tap *tap, const struct tap_line *line, struct span text)
+{
+	const char *mark = span_find_last(line->text, '{');
+	struct brace brace = {line->depth};
+
+	if (!mark || !is_blank(mark[-1]))
+		return false;
+	const struct span rest = span_between(mark + 1, span_end(text));
+
+	if (rest.len && !span_starts(rest, " #"))
+		return false;
+	buf_printf(&brace.line, "%.*s%.*s", SPAN_ARG(span_between(text.ptr, mark)), SPAN_ARG(rest));
+	ARRAY_PUSH(tap->braces, brace);
+	return true;
+}
+
 static void explain(struct tap *tap, struct span message)
 {
 	tap->nodes.items[tap->nodes.count - 1].finding.message = arena_copy(&tap->arena, message);
@@ -262,9 +297,12 @@ static void read_line(struct line_reader *lines, struct span text)
 		line.quoted && (line.kind == TAP_VERSION || span_starts(line.text, "selftests: "));
 	if (line.quoted && !tap->quotes_tap && !tap->kernel)
 		line.kind = TAP_OTHER;
+	if (line.kind != TAP_OTHER || span_is(line.text, "}"))
+		close_braces(tap, line.depth);
 	switch (line.kind) {
 	case TAP_RESULT:
-		read_result(tap, &line);
+		if (!open_brace(tap, &line, text))
+			read_result(tap, &line);
 		break;
 	case TAP_PLAN:
 		level = level_of(tap, &line);
@@ -296,12 +334,17 @@ static void read_tap(struct intake *intake, struct source *source)
 	};
 
 	intake_lines(&tap.lines, source);
+	if (tap.braces.count && tap.levels.count &&
+	    innermost(&tap)->depth > tap.braces.items[0].depth)
+		intake_cut(intake, "cut off: its last subtests have no closing brace");
+	close_braces(&tap, 0);
 	if (tap.levels.count == 0 && tap.script.len == 0)
 		intake_cut(intake, "cut off: there is no plan (1..N) at its end");
 	end_document(&tap);
 	free(tap.nodes.items);
 	free(tap.waiting.items);
 	free(tap.levels.items);
+	free(tap.braces.items);
 	arena_free(&tap.arena);
 	buf_free(&tap.text);
 	buf_free(&tap.path);

@@ -11,11 +11,11 @@ enum {
 
 /* In the order in which they are asked: those with the surest signs first. */
 static const struct reader *const readers[] = {
-	&reader_junit,     &reader_gotest,      &reader_gbench,       &reader_lit_json,
-	&reader_hyperfine, &reader_ndjson,      &reader_json,         &reader_csv,
-	&reader_ispc_log,  &reader_ispc_faildb, &reader_lit,          &reader_dejagnu,
-	&reader_gobench,   &reader_deqp,        &reader_deqp_results, &reader_deqp_failures,
-	&reader_tap,
+	&reader_junit,     &reader_gotest,        &reader_gbench,       &reader_lit_json,
+	&reader_hyperfine, &reader_ndjson,        &reader_json,         &reader_csv,
+	&reader_ispc_log,  &reader_ispc_faildb,   &reader_lit,          &reader_dejagnu,
+	&reader_gobench,   &reader_deqp,          &reader_deqp_results, &reader_deqp_failures,
+	&reader_tap,       &reader_ndjson_in_log,
 };
 
 const struct reader *reader_named(struct span name)

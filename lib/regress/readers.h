@@ -11,7 +11,7 @@
 extern const struct reader reader_junit, reader_gotest, reader_gbench, reader_lit_json,
 	reader_hyperfine, reader_ndjson, reader_ispc_log, reader_ispc_faildb, reader_lit,
 	reader_dejagnu, reader_gobench, reader_deqp, reader_deqp_results, reader_deqp_failures,
-	reader_tap, reader_csv, reader_json;
+	reader_tap, reader_csv, reader_json, reader_ndjson_in_log;
 
 /* NULL for an unknown name. */
 const struct reader *reader_named(struct span name);

@@ -400,7 +400,7 @@ static void read_findings(struct table *table, bool wants_context)
 	finding.dims = lexicon_end_dims(table->intake->lexicon);
 	table->plain_rows += !table->stored && !has_sample;
 	if (!keyed && !table->stored && finding.test.len == 0) {
-		if (cells[ROLE_TEST] || table->used_rows)
+		if (table->used_rows)
 			skip_row(table, "a row names no test");
 		return;
 	}
@@ -448,6 +448,19 @@ static bool has_cut_rev(struct table *table)
 	       !open->closed && !span_equal(open->label, text_in(table, ROLE_REV)) && open->has_rev;
 }
 
+/* A spreadsheet's row of units or totals. It must not open a revision. */
+static bool names_no_test(struct table *table)
+{
+	const struct field *const *cells = table->cells;
+
+	if (table->stored || table->intake->options->keys.count || !cells[ROLE_TEST])
+		return false;
+	const struct span test = text_of(cells[ROLE_TEST], &table->test);
+
+	return test.len == 0 || (span_equal_nocase(test, SPAN("total")) && cells[ROLE_STATUS] &&
+	                         text_in(table, ROLE_STATUS).len == 0);
+}
+
 bool table_row(struct table *table, struct fields row, struct block *block, struct span line)
 {
 	table->row = row;
@@ -456,6 +469,10 @@ bool table_row(struct table *table, struct fields row, struct block *block, stru
 	find_roles(table);
 	if (has_cut_rev(table))
 		return true;
+	if (names_no_test(table)) {
+		skip_row(table, "a row names no test");
+		return true;
+	}
 	const bool entered = enter_revision(table);
 
 	if (table->cells[ROLE_END])

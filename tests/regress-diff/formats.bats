@@ -76,6 +76,20 @@ load helpers
 	END
 }
 
+@test "TAP: a parent may come first, with its subtests in braces" {
+	printf '%s\n' 1..3 'not ok 1 - outer {' '    not ok 1 - inner { # TODO later' '        not ok 1 - a' '        1..1' \
+		'    }' '    not ok 2 - b' '    1..2' '}' 'ok 2 - parses {' 'ok 3 - parses {x}' >braces.tap
+	reads test,suite,status braces.tap <<-'END'
+		a|outer > inner|fail
+		inner|outer|xfail
+		b|outer|fail
+		outer||fail
+		parses||pass
+		parses {x}||pass
+	END
+	trouble 'cut off' regress-diff -r results <(sed 's/^1..3/1..1/; 7q' braces.tap)
+}
+
 @test "KTAP: in a kernel log, and behind kselftest's marks" {
 	reads test,suite,status "$MADE_UP/text/kernel.log" <<-'END'
 		add|list|pass
@@ -124,6 +138,17 @@ load helpers
 	printf '%s\n' a,Fail c,Fail >new
 	gives 1 change,test old new <<<$'regressed|c\nfixed|b'
 	gives 1 change,test --input-format deqp-results old new <<<$'new_failing|c\nmissing|b'
+}
+
+@test "deqp: a list that went through a spreadsheet, and a word that is not known" {
+	printf '%s\r\n' '"a,b";"Fail";' 'c;crash;' 'd;Wedged;' >list
+	reads test,status list <<<$'a,b|fail\nc|crash\nd|error'
+}
+
+@test "go test: a package whose tests do not parse has one record" {
+	printf '%s\n' '{"ImportPath":"p.test","Action":"build-output","Output":"a_test.go:1: bad\n"}' \
+		'{"ImportPath":"p.test","Action":"build-fail"}' '{"Action":"fail","Package":"p","FailedBuild":"p.test"}' >events
+	reads test,status,message events <<<'p|compfail|a_test.go:1: bad'
 }
 
 @test "go test: reruns fold, a test without an end is incomplete, and a failed build has a record" {

@@ -15,6 +15,16 @@ load helpers
 	done
 }
 
+@test "rows of units and totals, and lines before the records, are skipped and counted" {
+	printf '%s\n' rev,test,status,time ,,,s r1,a,pass,1 ,Total,,1 >sheet.csv
+	printf '%s\n' 'Starting' '{"rev":"r1","test":"a","status":"pass"}' 'Done' >log
+	for file in sheet.csv log; do
+		run -0 --separate-stderr rows rev,test,status -r results $file
+		assert_output 'r1|a|pass'
+		assert_stderr_has 'skipped 2 lines'
+	done
+}
+
 @test "decimal commas are read" {
 	printf '%s\n' 'name;us' 'a;1.234,5' 'b;0,25' >times.csv
 	reads test,value --key name --metric us times.csv <<<$'a|1234.5\nb|0.25'
