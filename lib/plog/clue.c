@@ -35,15 +35,27 @@ static struct span up_to(const struct reading *reading, const char *at, size_t r
 	return span_between(at - MIN((size_t)(at - reading->line.ptr), reach), at);
 }
 
+/* Where lines were joined, a message is of the last plog prefix before it. */
+static bool read_stamp(struct reading *reading, struct span before)
+{
+	bool found = false;
+
+	for (struct plog_line line; plog_line_parse(before, &line); before = line.message) {
+		reading->stamp = line;
+		found = reading->stamped = true;
+	}
+	return found;
+}
+
 /* Reads who wrote what stands at `at`. A line that was cut may run into another process's. */
 static void introduce(struct reading *reading, const char *at)
 {
 	if (!reading->introduced) {
 		const struct span before = span_between(reading->line.ptr, at);
 
-		reading->stamped =
-			plog_line_parse(before, &reading->stamp) ||
-			plog_line_parse(up_to(reading, at, STAMP_REACH), &reading->stamp);
+		if (!read_stamp(reading, up_to(reading, at, STAMP_REACH)) &&
+		    before.len > STAMP_REACH)
+			read_stamp(reading, before);
 		const struct span prefix =
 			reading->stamped ? span_between(before.ptr, reading->stamp.start) : before;
 
@@ -55,12 +67,8 @@ static void introduce(struct reading *reading, const char *at)
 			span_between(MAX(reading->said, up_to(reading, at, STAMP_REACH).ptr), at);
 		const struct launcher other =
 			launcher_read(up_to(reading, at, MIN(between.len, PID_REACH)));
-		struct plog_line stamp;
 
-		if (plog_line_parse(between, &stamp)) {
-			reading->stamp = stamp;
-			reading->stamped = true;
-		}
+		read_stamp(reading, between);
 		if (other.pid != UNKNOWN || other.rank != UNKNOWN) {
 			reading->launcher.pid = other.pid;
 			reading->launcher.rank = other.rank;

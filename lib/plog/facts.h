@@ -21,6 +21,8 @@ enum number {
 	NUMBER_OPENED, /* the time of its `Task run failed`, which a task says once */
 	NUMBER_HCCL_STREAM,
 	NUMBER_HCCL_TASK,
+	NUMBER_TASK_POSITION, /* in its queue, which the 950 prints for most tasks in place of an id
+	                       */
 	NUMBER_DECISIVE_COUNT,
 
 	NUMBER_SERIAL = NUMBER_DECISIVE_COUNT,
@@ -167,7 +169,10 @@ static inline enum relation facts_relate(const int64_t *a, const int64_t *b)
 		return TASKS_SAME;
 	if (facts_conflict(x, y, 2))
 		return TASKS_DIFFER;
-	return (x[0] | x[1] | y[0] | y[1]) < 0 ? TASKS_UNKNOWN : TASKS_SAME;
+	const bool placed = a[NUMBER_TASK_POSITION] != UNKNOWN &&
+	                    a[NUMBER_TASK_POSITION] == b[NUMBER_TASK_POSITION];
+
+	return (x[0] | y[0]) >= 0 && (placed || (x[1] | y[1]) >= 0) ? TASKS_SAME : TASKS_UNKNOWN;
 }
 
 /* The same for the device's serial numbers. */

@@ -150,7 +150,8 @@ struct finding finding_of(const struct fault *fault, struct finding_texts *texts
 		.chip = numbers[NUMBER_CHIP],
 		.die = numbers[NUMBER_DIE],
 		.stream = has_ids ? facts_stream(numbers) : numbers[NUMBER_HCCL_STREAM],
-		.task = has_ids ? facts_task(numbers) : numbers[NUMBER_HCCL_TASK],
+		.task = has_ids ? known_or(facts_task(numbers), numbers[NUMBER_TASK_POSITION])
+	                        : numbers[NUMBER_HCCL_TASK],
 		.flip = numbers[NUMBER_FLIP],
 		.timeout = numbers[NUMBER_TIMEOUT],
 		.remote_rank = numbers[NUMBER_REMOTE_RANK],

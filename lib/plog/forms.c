@@ -22,7 +22,6 @@
 #define WEAK(strength) {KIND_OTHER, TRUST_NONE, 0, STRENGTH_##strength}
 #define DETAIL_OF(kinds) CLUE_DETAIL, {KIND_OTHER, TRUST_NONE, (kinds), STRENGTH_NONE}
 
-
 #define KINDS_OF_HCCL (KINDS_ANY & ~(1 << KIND_EVENT_WAIT | 1 << KIND_OOM | 1 << KIND_HCCL_CONNECT))
 #define KINDS_OF_NODES (KINDS_CORE | 1 << KIND_AICPU)
 
@@ -45,7 +44,7 @@ static const struct key core_keys[] = {
 static const struct key device_task_keys[] = {
 	DEVICE_KEYS,
 	DECIMAL("stream_id:", STREAM), DECIMAL("streamId=", STREAM),
-	DECIMAL("task_id:", TASK), DECIMAL("taskId=", TASK),
+	DECIMAL("task_id:", TASK), DECIMAL("taskId=", TASK), DECIMAL("task_pos:", TASK_POSITION),
 	SECONDS("timeout:"), SECONDS("timeout="),
 	{SPAN_INIT("errcode:"), SHAPE_CODE, TEXT_CODE},
 	NAME("msg:", ERROR),
@@ -80,6 +79,7 @@ static const struct sense device[] = {
 static const struct key opener_keys[] = {
 	DECIMAL("device_id=", DEVICE), DECIMAL("stream_id=", OPENER_STREAM),
 	DECIMAL("task_id=", OPENER_TASK), DECIMAL("task_sn=", OPENER_TASK),
+	DECIMAL("pos=", TASK_POSITION),
 	KIND("sqe_type="), KIND("type="), HEX("retCode=", RET_CODE),
 	{{0}},
 };
@@ -91,6 +91,8 @@ static const struct key graph_keys[] = {
 
 /* Without a word on its kind, a failed task may be only the wake of another. */
 #define OPENER_SENSES \
+	{WITH("sqSwStatus=0x105"), CLUE_OPENER, FIRM_AMONG(NOTIFY_WAIT, GUESS, KINDS_WAIT), \
+	 opener_keys}, \
 	{WITH("sq sw status"), CLUE_OPENER, WEAK(ECHO), graph_keys}, \
 	{WITH("=0x91"), CLUE_OPENER, WEAK(ECHO), graph_keys}, \
 	{WITH("stream_id="), CLUE_OPENER, WEAK(ECHO), opener_keys}
@@ -122,7 +124,7 @@ static const struct sense socket_timeout[] = {
 
 #define TASK_KEYS \
 	DECIMAL("device_id=", DEVICE), DECIMAL("dev_id=", DEVICE), DECIMAL("stream_id=", STREAM), \
-	DECIMAL("task_id=", TASK), DECIMAL("flip_num=", FLIP)
+	DECIMAL("task_id=", TASK), DECIMAL("task_pos=", TASK_POSITION), DECIMAL("flip_num=", FLIP)
 
 static const struct key result_keys[] = {HEX("retCode=", RET_CODE), {{0}}};
 static const struct key kernel_keys[] = {
@@ -192,10 +194,11 @@ const struct form forms[] = {
 	{SPAN_INIT("], error code is:"),
 	 SENSES({WITH("core list["), CLUE_DEVICE, FIRM(AICORE, GUESS), KEYS(DECIMAL("device(", CHIP))},
 	        {ELSE, CLUE_NONE}), .inner = true},
-	{SPAN_INIT("coreId("),
-	 SENSES({WITH("):  "), DETAIL_OF(KINDS_CORE),
-	         KEYS(DECIMAL("", CORE), {SPAN_INIT("):"), SHAPE_CODE, TEXT_CODE, .last = true})},
-	        {ELSE, CLUE_NONE})},
+	{SPAN_INIT("ProcessCoreErrorInfo"),
+	 SENSES({WITH("coreId("), DETAIL_OF(KINDS_CORE),
+	         KEYS(DECIMAL("coreId(", CORE),
+	              {SPAN_INIT("):  "), SHAPE_CODE, TEXT_CODE, .last = true})},
+	        {ELSE, CLUE_NONE}), .inner = true},
 	{SPAN_INIT("RAS occurs in the system: "),
 	 SENSES({ELSE, DETAIL_OF(KINDS_ANY), KEYS(PROSE("", HARDWARE_EVENT, "For details", ""))})},
 	{SPAN_INIT("timeout due to no available cores"),
@@ -243,6 +246,8 @@ const struct form forms[] = {
 	{SPAN_INIT("runtime result = "), SENSES({ELSE, CLUE_API, WEAK(ECHO), KEYS(API_CODE(""))})},
 	{SPAN_INIT("error code is 507"), api_hint},
 	{SPAN_INIT("error code is 207"), api_hint},
+	{SPAN_INIT("synchronize failed, error code:"),
+	 SENSES({ELSE, CLUE_API, WEAK(HINT), KEYS(API_CODE(""))})},
 
 	/* Details of a kernel. */
 	{SPAN_INIT("AIC_INFO] node_name:"),
@@ -288,6 +293,8 @@ const struct form forms[] = {
 	{SPAN_INIT("socket establish timeout"), socket_timeout},
 	{SPAN_INIT("get socket timeout"), socket_timeout},
 	{SPAN_INIT("connected p2p timeout"), socket_timeout},
+	{SPAN_INIT("timeout for sockets recv"), socket_timeout},
+	{SPAN_INIT("failure between this device and"), socket_timeout},
 	{SPAN_INIT("Location[IP/ID]:["),
 	 SENSES({ELSE, DETAIL_OF(KINDS_VICTIM), KEYS(FIELD("", PEER, "]"))})},
 	{SPAN_INIT("Heartbeat Lost Occurred"),

@@ -24,11 +24,10 @@ static bool find_value(const struct log_message *message, struct span key, struc
 	while (words_pass(value, key)) {
 		const struct span before = span_between(message->text.ptr, value->ptr - key.len);
 
-		/* A line that opens with a key may have been wrapped in the middle of a longer one.
-		 */
+		/* A line that opens with such a key may have been wrapped inside a longer one. */
 		if (!is_word(key.ptr[0]) ||
 		    (before.len ? !is_word(span_end(before)[-1]) && !span_ends(before, "model ")
-		                : message->anchor_len > 0))
+		                : message->anchor_len > 0 || !span_find_byte(key, '_')))
 			return true;
 	}
 	return false;
@@ -84,7 +83,7 @@ static size_t name_length(struct span text)
 	for (size_t at = 0; at < text.len; at += SIMD_WIDTH) {
 		const simd_bytes bytes = simd_load(text.ptr + at);
 		const uint32_t bits = simd_bits((bytes == ',') | (bytes == '\\') | (bytes == '^') |
-		                                (bytes == '"'));
+		                                (bytes == '"') | (bytes == '\''));
 
 		if (bits)
 			return MIN(at + first_bit(bits), text.len);
@@ -207,9 +206,14 @@ static bool read_outcome(struct clue *clue)
 		return true;
 	if (!outcome)
 		return clue->type != CLUE_API && clue->type != CLUE_RESULT;
+	/* Every sort of wait times out with the one code. */
+	if (outcome->kind == KIND_NOTIFY_WAIT && clue->nature.kind == KIND_EVENT_WAIT)
+		return true;
 	clue->nature.kind = outcome->kind;
-	clue->nature.kinds = kind_rows[outcome->kind].family;
-	clue->nature.trust = outcome->kind == KIND_OTHER            ? TRUST_NONE
+	clue->nature.kinds =
+		outcome->kind == KIND_NOTIFY_WAIT ? KINDS_WAIT : kind_rows[outcome->kind].family;
+	clue->nature.trust = kind_is_in(outcome->kind, 1 << KIND_OTHER | 1 << KIND_NOTIFY_WAIT)
+	                             ? TRUST_NONE
 	                     : outcome->kind == KIND_AICORE_TIMEOUT ? TRUST_FINAL
 	                                                            : TRUST_CODE;
 	if (clue->type == CLUE_OPENER)

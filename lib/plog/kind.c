@@ -82,6 +82,7 @@ static const struct outcome outcomes[] = {
 	{0x28, 507017, "aicpu timeout", KIND_AICPU, AICPU_SLOW},
 	{UNKNOWN, 507013, "sdma copy error", KIND_SDMA},
 	{UNKNOWN, 507048, "fftsplus timeout", KIND_HCCL_TIMEOUT},
+	{0x105, 107020, "task timeout", KIND_NOTIFY_WAIT},
 	{UNKNOWN, 207001, "driver error:out of memory", KIND_OOM},
 	{UNKNOWN, 507053, "device mem error", KIND_OTHER, "Device memory has a fault.", true},
 	{UNKNOWN, 507054, "hbm Multi-bit ECC error", KIND_OTHER,

@@ -8,7 +8,7 @@
 #include "plog/speakers.h"
 
 enum {
-	PENDING_MOST_BYTES = 24 * 1024 * 1024,
+	PENDING_MOST_BYTES = 20 * 1024 * 1024,
 	PENDING_SILENCE_MS = 5000,
 };
 

@@ -7,7 +7,9 @@
 
 enum {
 	WORD = 8,
-	STEP = 2 * SIMD_WIDTH,
+	STEP = 4 * SIMD_WIDTH,
+	PAGE = 64 * STEP,
+	CODE_REACH = 5,
 	HASH_BITS = 16,
 	CHAIN_SHIFT = 4,
 };
@@ -22,7 +24,7 @@ struct gram {
 struct sieve {
 	uint8_t seen[1 << HASH_BITS];
 	uint16_t chains[1 << (HASH_BITS - CHAIN_SHIFT)];
-	const struct form *shorts[SIEVE_SHORT_ANCHORS];
+	const struct form *short_form;
 	struct gram grams[];
 };
 
@@ -40,13 +42,12 @@ struct sieve *sieve_new(void)
 {
 	struct sieve *sieve =
 		mem_zeroed(1, sizeof *sieve + form_count * WORD * sizeof(struct gram));
-	size_t shorts = 0;
 	uint16_t count = 0;
 
 	for (size_t form = 0; form < form_count; form++) {
 		if (forms[form].anchor.len < SIEVE_LONG_ANCHOR) {
-			assert(shorts < SIEVE_SHORT_ANCHORS);
-			sieve->shorts[shorts++] = &forms[form];
+			assert(!sieve->short_form);
+			sieve->short_form = &forms[form];
 			continue;
 		}
 		for (size_t offset = 0; offset < WORD; offset++) {
@@ -59,11 +60,11 @@ struct sieve *sieve_new(void)
 			*chain = ++count;
 		}
 	}
-	assert(shorts == SIEVE_SHORT_ANCHORS);
+	assert(sieve->short_form);
 	return sieve;
 }
 
-/* Hits are found at most a step out of order. */
+/* Hits are found at most a page out of order. */
 static void add_hit(struct hits *hits, struct hit hit)
 {
 	size_t place = hits->count;
@@ -83,37 +84,20 @@ static void try_form(const struct form *form, struct span text, size_t at, size_
 		add_hit(hits, (struct hit){text.ptr + at - offset, form});
 }
 
-static inline simd_bytes are_digits(const char *at)
-{
-	typedef uint8_t unsigned_bytes __attribute__((vector_size(SIMD_WIDTH)));
-
-	/* Moves the digits to the bottom of the signed range, where one comparison finds them. */
-	return (simd_bytes)((unsigned_bytes)simd_load(at) + (128 - '0')) < INT8_MIN + 10;
-}
-
-/* E, anything but the bracket of `GE(4100,`, and digits where both sorts of code have them. */
+/* E, anything but the bracket of `GE(4100,`, and no letter where both sorts of code have a digit.
+ */
 static inline simd_bytes codes_at(const char *at)
 {
-	return (simd_load(at) == 'E') & (simd_load(at + 1) > '/') & are_digits(at + 3) &
-	       are_digits(at + 5);
+	return (simd_load(at) == 'E') & (simd_load(at + 1) > '/') & (simd_load(at + 4) <= '9');
 }
 
-static inline simd_bytes ends_at(const char *at, struct span anchor)
+static void try_codes(struct span text, size_t at, struct hits *hits)
 {
-	return (simd_load(at) == (int8_t)anchor.ptr[anchor.len - 2]) &
-	       (simd_load(at + 1) == (int8_t)anchor.ptr[anchor.len - 1]);
-}
+	for (uint32_t bits = simd_bits(codes_at(text.ptr + at)); bits; bits &= bits - 1) {
+		const char *code = text.ptr + at + first_bit(bits);
 
-static void try_marks(const struct sieve *sieve, struct span text, size_t at, struct hits *hits)
-{
-	for (uint32_t bits = simd_bits(codes_at(text.ptr + at)); bits; bits &= bits - 1)
-		add_hit(hits, (struct hit){text.ptr + at + first_bit(bits), NULL});
-	for (size_t i = 0; i < SIEVE_SHORT_ANCHORS; i++) {
-		const struct form *form = sieve->shorts[i];
-
-		for (uint32_t bits = simd_bits(ends_at(text.ptr + at, form->anchor)); bits;
-		     bits &= bits - 1)
-			try_form(form, text, at + first_bit(bits), form->anchor.len - 2, hits);
+		if (is_digit(code[4]) && is_digit(code[5]))
+			add_hit(hits, (struct hit){code, NULL});
 	}
 }
 
@@ -130,42 +114,63 @@ static void try_word(const struct sieve *sieve, struct span text, size_t at, str
 	}
 }
 
-/* The first step from `at` on that may hold something, and in `words` which of its words may. */
-static size_t next_step(const struct sieve *sieve, struct span text, size_t at, unsigned *words,
-                        bool *marks)
+static inline unsigned is_seen(const struct sieve *sieve, const char *word)
 {
-	const struct span first = sieve->shorts[0]->anchor, second = sieve->shorts[1]->anchor;
+	return sieve->seen[hash(fold(word))];
+}
 
-	for (; at < text.len; at += STEP) {
-		const char *low = text.ptr + at, *high = low + SIMD_WIDTH;
-		const unsigned a = sieve->seen[hash(fold(low))];
-		const unsigned b = sieve->seen[hash(fold(low + WORD))];
-		const unsigned c = sieve->seen[hash(fold(high))];
-		const unsigned d = sieve->seen[hash(fold(high + WORD))];
-		const uint32_t marked =
-			simd_bits(codes_at(low) | ends_at(low, first) | ends_at(low, second) |
-		                  codes_at(high) | ends_at(high, first) | ends_at(high, second));
+static inline unsigned may_hold(const struct sieve *sieve, const char *step)
+{
+	simd_bytes codes = {0};
+	unsigned words = 0;
 
-		if (UNLIKELY(a | b | c | d | marked)) {
-			*words = a | b << 1 | c << 2 | d << 3;
-			*marks = marked;
-			break;
-		}
+#pragma GCC unroll 4
+	for (size_t at = 0; at < STEP; at += SIMD_WIDTH) {
+		codes |= codes_at(step + at);
+		words |= is_seen(sieve, step + at) | is_seen(sieve, step + at + WORD);
 	}
-	return at;
+	return words | simd_bits(codes);
+}
+
+static void try_step(const struct sieve *sieve, struct span text, size_t step, struct hits *hits)
+{
+	unsigned words = 0;
+
+#pragma GCC unroll 8
+	for (size_t word = 0; word < STEP / WORD; word++)
+		words |= is_seen(sieve, text.ptr + step + word * WORD) << word;
+	for (; words; words &= words - 1)
+		try_word(sieve, text, step + first_bit(words) * WORD, hits);
+	for (size_t at = step; at < step + STEP; at += SIMD_WIDTH)
+		try_codes(text, at, hits);
+}
+
+static void try_short(const struct form *form, struct span text, struct span page,
+                      struct hits *hits)
+{
+	const size_t last = form->anchor.len - 1;
+
+	for (const char *at; (at = span_find_byte(page, form->anchor.ptr[last]));) {
+		try_form(form, text, (size_t)(at - text.ptr), last, hits);
+		page = span_between(at + 1, span_end(page));
+	}
 }
 
 void sieve_run(const struct sieve *sieve, struct span text, struct hits *hits)
 {
-	unsigned words = 0;
-	bool marks = false;
+	/* A code's test reads a little past its step, and none starts in the last few bytes. */
+	const struct span sifted = span_first(text, text.len - MIN(text.len, CODE_REACH));
 
 	hits->count = 0;
-	for (size_t at = 0; (at = next_step(sieve, text, at, &words, &marks)) < text.len;
-	     at += STEP) {
-		for (; words; words &= words - 1)
-			try_word(sieve, text, at + first_bit(words) * WORD, hits);
-		for (size_t half = 0; marks && half < STEP; half += SIMD_WIDTH)
-			try_marks(sieve, text, at + half, hits);
+	for (size_t start = 0; start < text.len; start += PAGE) {
+		const struct span page = span_first(span_after(sifted, start), PAGE);
+		uint64_t steps = 0;
+
+		/* Marking the steps first leaves this loop with no branch to mispredict. */
+		for (size_t step = 0; step * STEP < page.len; step++)
+			steps |= (uint64_t)(may_hold(sieve, page.ptr + step * STEP) != 0) << step;
+		for (; steps; steps &= steps - 1)
+			try_step(sieve, text, start + first_bit(steps) * (size_t)STEP, hits);
+		try_short(sieve->short_form, text, span_first(span_after(text, start), PAGE), hits);
 	}
 }

@@ -1,7 +1,7 @@
 /*
  * Finds the anchors of all forms, and all error codes, in one pass whose cost does not grow with
  * their number. A long anchor must cover one of the eight-byte words that the text is cut into,
- * so one table look-up per word rules it out. Codes and short anchors are found by vector compares.
+ * so one table look-up per word rules it out. Codes are found by vector compares.
  */
 #ifndef DIAGPIPE_PLOG_SIEVE_H
 #define DIAGPIPE_PLOG_SIEVE_H
@@ -12,8 +12,7 @@
 #include "base/span.h"
 
 enum {
-	SIEVE_LONG_ANCHOR = 15,
-	SIEVE_SHORT_ANCHORS = 2, /* how many may be shorter; their last two bytes must be rare */
+	SIEVE_LONG_ANCHOR = 15 /* one anchor is shorter, and is found by its last byte */
 };
 
 struct form;

@@ -127,8 +127,8 @@ static bool recalls(const struct entry *old, const struct entry *now, bool is_ec
 	const bool exact = old->time == now->time && old->time > 0 && old->time % SECOND;
 	const bool waits =
 		kind_is_in(old->kind, KINDS_NOTIFY) && kind_is_in(now->kind, KINDS_NOTIFY);
-	const bool began =
-		exact && old->marks[MARK_CODE] == UNKNOWN && old->marks[MARK_CHIP] == UNKNOWN;
+	const bool began = exact && old->marks[MARK_CODE] == UNKNOWN &&
+	                   (old->marks[MARK_CHIP] == UNKNOWN || old->marks[MARK_TASK] != UNKNOWN);
 
 	if (!exact && (old->root != now->root ||
 	               (old->device != now->device && (old->device | now->device) >= 0)))

@@ -113,3 +113,18 @@ collected() {
 	assert_line 'missing compile FlashAttentionScore_5881aeec01e51adb01fb1db8be1c04f0.json'
 	assert_line 'missing graph ge_proto_*_Build.txt'
 }
+
+@test "every error bit has the table's name, a meaning, and its hardware flag" {
+	awk -F '\t' 'NR > 1 {
+		place = $2 < 145 ? $2 % 64 : $2 - 113
+		word[0] = word[1] = word[2] = 0
+		word[$2 < 128 ? int($2 / 64) : 2] = "0x" 2 ^ (place % 4) substr("000000000000000", 1, int(place / 4))
+		printf "[ERROR] RUNTIME(%d,a):2025-03-01-10:00:00.000.001 The extend info: errcode:(%s) errorStr: x\n",
+			NR, $1 == "list" ? $2 : word[0] ", " word[1] ", " word[2]
+	}' "$LOGS/error-bits.tsv" >log
+	# Bit 0 of the list cannot be told from no error.
+	awk -F '\t' 'NR > 1 { print $1 $2 == "list0" ? "[] [] false" : "[" $2 "] [\"" $3 "\"] " ($4 ? "true" : "false") }' \
+		"$LOGS/error-bits.tsv" >expected
+	columns error_bits,error_names,hardware_suspect log | diff expected -
+	refute grep 'raised an exception' <(columns meaning log)
+}
