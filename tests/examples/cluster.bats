@@ -43,6 +43,9 @@ setup() {
 	if [ ! -x /usr/sbin/sshd ] || ! command -v parallel >/dev/null; then
 		skip 'sshd or GNU parallel is missing: scripts/deps install cluster'
 	fi
+	if ! getent passwd "$(id -u)" | grep -q 'sh$' || getent shadow "$(id -un)" | grep -q ':!'; then
+		skip 'this account is closed to logins'
+	fi
 	[ "$(id -u)" != 0 ] || mkdir -p /run/sshd # which sshd requires of root
 	ssh-keygen -q -t ed25519 -N '' -f host_key
 	ssh-keygen -q -t ed25519 -N '' -f key
