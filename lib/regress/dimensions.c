@@ -168,7 +168,7 @@ static int most_values_first(const void *left, const void *right)
 
 	if (a->values != b->values)
 		return a->values > b->values ? -1 : 1;
-	return (a->name < b->name) - (a->name > b->name);
+	return COMPARE(b->name, a->name);
 }
 
 /* Values that do not come again in another revision are ids, or further measurements. */

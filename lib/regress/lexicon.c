@@ -94,8 +94,7 @@ static int by_name(const void *left, const void *right)
 {
 	const struct dim *a = left, *b = right;
 
-	return a->name != b->name ? (a->name > b->name) - (a->name < b->name)
-	                          : (a->value > b->value) - (a->value < b->value);
+	return a->name != b->name ? COMPARE(a->name, b->name) : COMPARE(a->value, b->value);
 }
 
 uint32_t lexicon_end_dims(struct lexicon *lexicon)
@@ -187,7 +186,7 @@ int lexicon_compare_dims(const struct lexicon *lexicon, uint32_t a, uint32_t b)
 			return span_compare(name_of(&lexicon->dim_values, x.value),
 			                    name_of(&lexicon->dim_values, y.value));
 	}
-	return (left.count > right.count) - (left.count < right.count);
+	return COMPARE(left.count, right.count);
 }
 
 const char *direction_name(enum direction direction)

@@ -25,7 +25,7 @@ struct junit {
 	struct suite suites[RECORD_MAX_DEPTH];
 	size_t suite_count;
 	struct buf path, class;
-	uint32_t dims; /* of that path and class, or NO_ID */
+	uint32_t suite_dims, dims; /* of that path, and with that class; NO_ID after a change */
 	uint64_t cases, declared;
 
 	/* The case that is open, if `depth` is not 0. */
@@ -71,11 +71,12 @@ static void open_case(struct junit *junit, struct span name, struct span class)
 {
 	struct lexicon *lexicon = junit->xml.intake->lexicon;
 
+	if (junit->dims == NO_ID)
+		junit->suite_dims = lexicon_with_dim(lexicon, NO_DIMS, junit->suite_dim,
+		                                     buf_span(&junit->path));
 	if (junit->dims == NO_ID || !span_equal(class, buf_span(&junit->class))) {
 		set(&junit->class, class);
-		lexicon_add_dim(lexicon, junit->suite_dim, buf_span(&junit->path));
-		lexicon_add_dim(lexicon, junit->class_dim, class);
-		junit->dims = lexicon_end_dims(lexicon);
+		junit->dims = lexicon_with_dim(lexicon, junit->suite_dims, junit->class_dim, class);
 	}
 	set(&junit->name, name.len ? name : class.len ? class : buf_span(&junit->path));
 	junit->finding = (struct finding){.dims = junit->dims, .outcome = OUTCOME_PASS};

@@ -197,15 +197,14 @@ static int worst_first(const void *left, const void *right, void *context)
 	if (a->gates != b->gates || a->kind != b->kind)
 		return a->gates != b->gates ? b->gates - a->gates : (int)a->kind - (int)b->kind;
 	const double x = weight_of(comparison, a), y = weight_of(comparison, b);
-	int order = x != y ? (x < y) - (x > y) : present_order(comparison->lexicon, a->id, b->id);
+	int order = x != y ? COMPARE(y, x) : present_order(comparison->lexicon, a->id, b->id);
 
 	if (order == 0 && a->is_number && b->is_number)
 		order = span_compare(
 			name_of(&comparison->lexicon->metric_keys, metric_of(comparison, a)),
 			name_of(&comparison->lexicon->metric_keys, metric_of(comparison, b)));
 	if (order == 0)
-		order = a->old != b->old ? (a->old > b->old) - (a->old < b->old)
-		                         : (a->new > b->new) - (a->new < b->new);
+		order = a->old != b->old ? COMPARE(a->old, b->old) : COMPARE(a->new, b->new);
 	return order;
 }
 

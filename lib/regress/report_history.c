@@ -120,7 +120,7 @@ static int worst_first(const void *left, const void *right, void *context)
 
 	if (a->verdict != b->verdict)
 		return a->verdict < b->verdict ? -1 : 1;
-	return x != y ? (x < y) - (x > y)
+	return x != y ? COMPARE(y, x)
 	              : present_order(&chronicle->job.review->history->lexicon, a->track->id,
 	                              b->track->id);
 }

@@ -161,7 +161,7 @@ static int by_identity(const void *left, const void *right, void *all)
 	const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
 	const uint64_t x = identity_number(items[a]), y = identity_number(items[b]);
 
-	return x != y ? (x > y) - (x < y) : (a > b) - (a < b);
+	return x != y ? COMPARE(x, y) : COMPARE(a, b);
 }
 
 /* Sorts the indexes of one test by dims. They are most often in order already. */

@@ -12,7 +12,7 @@ static int by_metric(const void *left, const void *right, void *all)
 	const uint32_t a = samples[*(const uint32_t *)left].metric,
 		       b = samples[*(const uint32_t *)right].metric;
 
-	return (a > b) - (a < b);
+	return COMPARE(a, b);
 }
 
 /* Adds the series of one identity, a metric at a time, the lowest first. */
@@ -92,5 +92,5 @@ int series_compare(const struct series *a, const struct series *b)
 {
 	const uint64_t x = identity_number(a->id), y = identity_number(b->id);
 
-	return x != y ? (x > y) - (x < y) : (a->metric > b->metric) - (a->metric < b->metric);
+	return x != y ? COMPARE(x, y) : COMPARE(a->metric, b->metric);
 }

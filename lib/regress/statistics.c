@@ -20,7 +20,7 @@ static int ascending(const void *left, const void *right)
 {
 	const double a = *(const double *)left, b = *(const double *)right;
 
-	return (a > b) - (a < b);
+	return COMPARE(a, b);
 }
 
 void numbers_sort(double *values, size_t count)

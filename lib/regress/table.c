@@ -4,27 +4,12 @@
 
 #include "record/json_write.h"
 #include "regress/stored.h"
-#include "regress/table_column.h"
+#include "regress/table_header.h"
 #include "regress/table_status.h"
 
 enum {
 	MOST_DOUBTFUL = 32, /* columns of unknown meaning that may become dimensions */
-	MOST_NAMES_SHOWN = 30,
-};
-
-struct table_column {
-	struct span name;
-	struct meaning meaning;
-	bool is_key, is_metric;
-	bool varies;         /* inside a revision, so it is no context */
-	uint32_t dim, value; /* NO_ID until they are needed; the value is the last one */
-};
-
-/* The column at each place of the last row, which is most often that of the next too. */
-struct header_memory {
-	struct map names;
-	ARRAY(struct table_column) columns; /* as names */
-	ARRAY(uint32_t) at;
+	MOST_CONTEXT = 256, /* and that may become tags, which every stored record repeats */
 };
 
 struct key {
@@ -39,14 +24,14 @@ struct measure {
 
 struct table {
 	struct intake *intake;
-	struct header_memory top, inner; /* the row's own keys, and those of `dims` */
+	struct table_header top, inner; /* the row's own keys, and those of `dims` */
 	struct key *keys;
 	size_t test_key;
 	struct measure *measures;
 	struct vocabulary vocabulary;
 	size_t doubtful;
 	struct buf scratch, test;
-	const struct revision *last; /* of the row before */
+	ARRAY(struct revision *) visited; /* each time that the revision changed */
 	uint64_t plain_rows, used_rows;
 	bool failed;
 
@@ -58,12 +43,6 @@ struct table {
 	struct span line;
 };
 
-static struct table_column new_column(struct span name)
-{
-	return (struct table_column){name, table_column_meaning(name), .dim = NO_ID,
-	                             .value = NO_ID};
-}
-
 struct table *table_open(struct intake *intake)
 {
 	const struct intake_options *options = intake->options;
@@ -73,40 +52,13 @@ struct table *table_open(struct intake *intake)
 	table->keys = NEW(struct key, options->keys.count + 1);
 	table->measures = NEW(struct measure, options->metrics.count + 1);
 	for (size_t i = 0; i < options->keys.count; i++) {
-		table->keys[i].column = new_column(options->keys.items[i]);
+		table->keys[i].column = table_column_named(options->keys.items[i]);
 		if (span_is(options->keys.items[i], "test"))
 			table->test_key = i;
 	}
 	for (size_t i = 0; i < options->metrics.count; i++)
 		table->measures[i].metric = NO_ID;
 	return table;
-}
-
-static uint32_t add_column(struct header_memory *header, const struct intake_options *options,
-                           struct span name)
-{
-	const size_t index = map_add(&header->names, name);
-
-	if (index < header->columns.count)
-		return (uint32_t)index;
-	struct table_column column = new_column(header->names.keys.items[index]);
-
-	for (size_t i = 0; i < options->keys.count; i++)
-		column.is_key |= span_equal(options->keys.items[i], name);
-	for (size_t i = 0; i < options->metrics.count; i++)
-		column.is_metric |= span_equal(options->metrics.items[i].name, name);
-	ARRAY_PUSH(header->columns, column);
-	return (uint32_t)index;
-}
-
-static inline struct table_column *
-column_at(struct header_memory *header, const struct intake *intake, size_t place, struct span name)
-{
-	if (place == header->at.count)
-		ARRAY_PUSH(header->at, add_column(header, intake->options, name));
-	else if (!span_equal(header->columns.items[header->at.items[place]].name, name))
-		header->at.items[place] = add_column(header, intake->options, name);
-	return &header->columns.items[header->at.items[place]];
 }
 
 static inline struct span text_of(const struct field *cell, struct buf *room)
@@ -158,7 +110,7 @@ static void find_roles(struct table *table)
 	memset(table->cells, 0, sizeof table->cells);
 	for (size_t place = 0; (field = fields_next(&row)); place++) {
 		const struct table_column *column =
-			column_at(&table->top, table->intake, place, field->key);
+			table_header_at(&table->top, table->intake, place, field->key);
 		const struct meaning meaning = column->meaning;
 
 		if (meaning.role > ROLE_COUNT ||
@@ -206,18 +158,21 @@ static inline void add_dim(struct table *table, struct table_column *column,
 	                                                                 &column->value)});
 }
 
+/* What only some rows of a revision have is about those rows, and is no context. */
 static void add_context(struct table *table, struct table_column *column, const struct field *cell)
 {
-	struct context *context = &table->intake->revision->context;
+	struct revision *revision = table->intake->revision;
+	struct context *context = &revision->context;
 
 	if (column->varies || column->is_metric || cell->value.type != VALUE_TEXT)
 		return;
 	const struct span text = value_span(cell->value),
 			  known = context_get(context, column->name);
+	const bool fits = revision_size(revision) == 0 && context->values.count < MOST_CONTEXT;
 
 	column->varies =
-		!table->stored && (text.len == 0 || (known.len && !span_equal(known, text)));
-	if (known.len == 0)
+		!table->stored && (text.len == 0 || (known.len ? !span_equal(known, text) : !fits));
+	if (known.len == 0 && !column->varies)
 		context_set(context, column->name, text, true);
 }
 
@@ -262,8 +217,8 @@ static void read_stored_dims(struct table *table)
 	const struct field *field;
 
 	for (size_t place = 0; (field = fields_next(&dims)); place++)
-		add_dim(table, column_at(&table->inner, table->intake, place, field->key), field,
-		        DIM_FIRM);
+		add_dim(table, table_header_at(&table->inner, table->intake, place, field->key),
+		        field, DIM_FIRM);
 }
 
 /* One key names the test, and the others are its dimensions. */
@@ -428,9 +383,9 @@ static bool enter_revision(struct table *table)
 	struct revision *revision = intake->revision;
 
 	revision->stored |= table->stored;
-	if (table->last == revision)
+	if (table->visited.count && table->visited.items[table->visited.count - 1] == revision)
 		return false;
-	table->last = revision;
+	ARRAY_PUSH(table->visited, revision);
 	if (!revision->opened) {
 		revision->has_full_listing = true;
 		revision->format =
@@ -494,64 +449,42 @@ void table_cut(struct table *table)
 	intake_cut(intake, "cut off in the middle of its last line");
 }
 
-static bool complain(const struct table *table, const char *fault, struct span name,
-                     const char *advice)
-{
-	const struct map *names = &table->top.names;
-	struct buf list = {0};
-
-	for (size_t i = 0; i < MIN(names->keys.count, MOST_NAMES_SHOWN); i++)
-		buf_printf(&list, "%s%.*s", i ? ", " : "",
-		           SPAN_ARG(span_first(names->keys.items[i], 60)));
-	message_error(IN_FILE(table->intake->path), "%s%s%.*s%s; %s %s%s", fault,
-	              name.len ? " '" : "", SPAN_ARG(name), name.len ? "'" : "", advice,
-	              buf_string(&list), names->keys.count > MOST_NAMES_SHOWN ? ", ..." : "");
-	buf_free(&list);
-	return false;
-}
-
 static bool check_columns(const struct table *table)
 {
 	const struct intake_options *options = table->intake->options;
+	const char *path = table->intake->path;
 	bool filled = options->keys.count == 0;
 
 	for (size_t i = 0; i < options->keys.count; i++) {
 		if (!table->keys[i].present)
-			return complain(table, "--key: no record has", options->keys.items[i],
-			                "there are:");
+			return table_header_complain(&table->top, path, "--key: no record has",
+			                             options->keys.items[i], "there are:");
 		filled |= table->keys[i].filled;
 	}
 	if (!filled)
-		return complain(table, "every column of --key is null throughout", SPAN(""),
-		                "choose among:");
+		return table_header_complain(&table->top, path,
+		                             "every column of --key is null throughout", SPAN(""),
+		                             "choose among:");
 	if (options->keys.count == 0 && !table->cells[ROLE_TEST] && table->used_rows == 0)
-		return complain(table, "no column names the test", SPAN(""), "give --key, from:");
+		return table_header_complain(&table->top, path, "no column names the test",
+		                             SPAN(""), "give --key, from:");
 	for (size_t i = 0; i < options->metrics.count; i++)
 		if (!table->measures[i].filled)
-			return complain(table, "--metric: no record has a number in",
-			                options->metrics.items[i].name, "there are:");
-	return table->used_rows || complain(table, "there is no `status` to compare", SPAN(""),
-	                                    "for numbers give --metric, from:");
-}
-
-static void free_header(struct header_memory *header)
-{
-	map_free(&header->names);
-	free(header->columns.items);
-	free(header->at.items);
+			return table_header_complain(&table->top, path,
+			                             "--metric: no record has a number in",
+			                             options->metrics.items[i].name, "there are:");
+	return table->used_rows ||
+	       table_header_complain(&table->top, path, "there is no `status` to compare", SPAN(""),
+	                             "for numbers give --metric, from:");
 }
 
 void table_close(struct table *table)
 {
-	struct history *history = table->intake->history;
-
 	if (table->failed || (table->plain_rows && !check_columns(table)))
 		intake_failed(table->intake);
-	for (size_t i = 0; i < history->revisions.count; i++) {
-		struct revision *revision = history->revisions.items[i];
+	for (size_t i = 0; i < table->visited.count; i++) {
+		struct revision *revision = table->visited.items[i];
 
-		if (revision->operand != table->intake->operand)
-			continue;
 		stored_check_closed(table->intake, revision);
 		for (size_t at = 0; at < revision->context.keys.keys.count; at++) {
 			const struct span key = revision->context.keys.keys.items[at];
@@ -561,11 +494,12 @@ void table_close(struct table *table)
 				context_forget(&revision->context, key);
 		}
 	}
-	free_header(&table->top);
-	free_header(&table->inner);
+	table_header_free(&table->top);
+	table_header_free(&table->inner);
 	vocabulary_free(&table->vocabulary);
 	buf_free(&table->scratch);
 	buf_free(&table->test);
+	free(table->visited.items);
 	free(table->keys);
 	free(table->measures);
 	free(table);

@@ -10,6 +10,7 @@
 enum {
 	ESCAPE = 0x1b,
 	LONGEST_REFERENCE = 16,
+	LONG_COMMENT = 4096,
 };
 
 struct xml {
@@ -17,7 +18,7 @@ struct xml {
 	XML_Parser parser; /* NULL between documents */
 	bool latin1, root_closed;
 	const char *refusal;
-	uint64_t fed, lines_before;
+	uint64_t fed, unparsed, lines_before;
 	struct buf clean;
 };
 
@@ -185,7 +186,8 @@ static bool parse(struct xml *xml, struct span text, bool last)
 	if (XML_Parse(xml->parser, text.ptr, (int)text.len, last) == XML_STATUS_OK) {
 		const int64_t done = XML_GetCurrentByteIndex(xml->parser);
 
-		if (done < 0 || xml->fed - (uint64_t)done <= BLOCK_LONGEST_LINE)
+		xml->unparsed = done < 0 ? 0 : xml->fed - (uint64_t)done;
+		if (xml->unparsed <= BLOCK_LONGEST_LINE)
 			return true;
 		xml->refusal = "a tag is longer than the limit of 16 MiB; is this the right file?";
 	}
@@ -211,7 +213,7 @@ static bool parse(struct xml *xml, struct span text, bool last)
 /* A declaration after the root has closed opens another document, as `cat *.xml` makes. */
 static bool feed(struct xml *xml, struct span text)
 {
-	while (text.len) {
+	for (size_t stride = 1; text.len;) {
 		if (xml->parser && xml->root_closed && span_starts(text, DECLARATION)) {
 			xml->lines_before += XML_GetCurrentLineNumber(xml->parser) - 1;
 			XML_ParserFree(xml->parser);
@@ -221,12 +223,14 @@ static bool feed(struct xml *xml, struct span text)
 			text = span_trim_left(text);
 			open_document(xml, text);
 		}
-		const char *next = span_find(span_after(text, 1), SPAN(DECLARATION));
+		const char *next = span_find(span_after(text, stride), SPAN(DECLARATION));
 		const struct span piece = next ? span_between(text.ptr, next) : text;
 
 		if (!parse(xml, scrub(xml, piece), false))
 			return false;
 		text = span_after(text, piece.len);
+		/* Expat reads an open comment from its start again for each piece. */
+		stride = xml->unparsed > LONG_COMMENT ? xml->unparsed : 1;
 	}
 	return true;
 }

@@ -49,6 +49,12 @@ load helpers
 	gives 1 change,test,dims old new <<<$'regressed|a|{"config":"debug"}\nfixed|a|{"config":"release"}'
 }
 
+@test "a key that only some records have is no tag of the others" {
+	printf '%s\n' '{"test":"a","status":"pass","date":"today"}' '{"test":"b","status":"fail","date":"today","stderr":"oops"}' >run
+	cleanly regress-diff -r summary -c context run
+	assert_output '{"context":{"date":"today"}}'
+}
+
 @test "ISPC's flags: compfailed outranks runfailed, and -1 is a test that was not run" {
 	printf '%s\n' test,runfailed,compfailed a,0,0 b,1,0 c,1,1 d,-1,-1 e,TRUE,FALSE >flags
 	reads status flags <<<$'pass\nfail\ncompfail\nskip\nfail'
