@@ -130,7 +130,7 @@ bool regress_options_set_gates(struct regress_options *options, const char *list
 	while (next_name(&rest, &name)) {
 		bool known = span_is(name, "none");
 
-		for (enum change_kind kind = 0; kind < CHANGE_UNCHANGED; kind++)
+		for (unsigned kind = 0; kind < CHANGE_UNCHANGED; kind++)
 			if (span_is(name, change_name(kind)) || span_is(name, "any"))
 				known = options->gates[kind] = true;
 		if (!known)

@@ -103,7 +103,7 @@ void present_verdict(const struct review *review)
 
 	if (!problem && comparison_lost_most(comparison))
 		problem = "most of the old tests are missing";
-	for (enum change_kind kind = 0; kind < CHANGE_COUNT; kind++)
+	for (unsigned kind = 0; kind < CHANGE_COUNT; kind++)
 		if (comparison->totals[kind] || kind == CHANGE_REGRESSED)
 			buf_printf(&totals, "%s%ju %s", totals.len ? ", " : "",
 			           (uintmax_t)comparison->totals[kind],

@@ -86,6 +86,10 @@ static void read_line(struct line_reader *lines, struct span line)
 		return;
 	if (!parse_line(line, &failure)) {
 		intake_skip(lines->intake, lines->block, line, "not a line of a fail_db");
+		/* Left out, it would count as a pass. */
+		if (span_find(line, SPAN("runfail")) || span_find(line, SPAN("compfail")))
+			intake_cut(lines->intake, "a failure cannot be read: %.*s",
+			           SPAN_ARG(span_first(line, 200)));
 		return;
 	}
 	for (size_t i = 0; i < PART_COUNT; i++)

@@ -3,6 +3,7 @@
 
 #include "record/chart.h"
 #include "regress/present.h"
+#include "regress/table_column.h"
 
 enum {
 	P_DIGITS = 10,
@@ -14,6 +15,7 @@ enum {
 	AT_DIMS = 2,
 	AT_STATUSES,
 	AT_NUMBERS = 5,
+	AT_UNIT,
 	AT_MESSAGE = 19,
 	AT_REASON,
 };
@@ -26,7 +28,7 @@ static const struct column columns[] = {
 	[AT_STATUSES] = {"old", COLUMN_STRING, COLUMN_PLAIN, "its old status; null if it had none"},
 	{"new", COLUMN_STRING, COLUMN_PLAIN, "its new status; null if it has none"},
 	[AT_NUMBERS] = {"metric", COLUMN_STRING, COLUMN_PLAIN, "what a number measures"},
-	{"unit", COLUMN_STRING, COLUMN_DETAIL, "what it is measured in"},
+	[AT_UNIT] = {"unit", COLUMN_STRING, COLUMN_PLAIN, "what it is measured in"},
 	{"old_value", COLUMN_NUMBER, COLUMN_PLAIN, "the old median, or what --stat asks for"},
 	{"new_value", COLUMN_NUMBER, COLUMN_PLAIN, "the new one"},
 	{"delta_pct", COLUMN_NUMBER, COLUMN_PLAIN, "the change in percent; null from 0"},
@@ -220,6 +222,19 @@ static void choose_chart(const struct review *review)
 	sink_set_chart(review->sink, has_statuses ? &kinds_chart : &numbers_chart);
 }
 
+/* ns/op and duration_us say their unit themselves. */
+static bool needs_units(const struct lexicon *lexicon)
+{
+	for (size_t i = 0; i < lexicon->metrics.count; i++) {
+		const struct metric *metric = &lexicon->metrics.items[i];
+
+		if (metric->unit.len && !span_equal(metric->name, metric->unit) &&
+		    table_column_unit(metric->name).len == 0)
+			return true;
+	}
+	return false;
+}
+
 /* A long table cannot wait to see which of its columns stay empty. */
 static void choose_columns(const struct review *review)
 {
@@ -240,6 +255,7 @@ static void choose_columns(const struct review *review)
 		const bool empty =
 			(i == AT_DIMS && !has_dims) || (i == AT_MESSAGE && !has_message) ||
 			(i == AT_REASON && !has_reason) ||
+			(i == AT_UNIT && !needs_units(comparison->lexicon)) ||
 			(i >= AT_STATUSES && i < AT_MESSAGE && !has_kind[i >= AT_NUMBERS]);
 
 		shown[i] = columns[i];

@@ -63,7 +63,7 @@ static void put_statuses(const struct revision *revision, struct record *record)
 	record_put(record, "failing", value_uint(failing));
 	const size_t opened = record_open(record, "statuses", VALUE_OBJECT);
 
-	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+	for (unsigned outcome = 0; outcome < OUTCOME_COUNT; outcome++)
 		if (counts[outcome])
 			record_put(record, outcome_name(outcome), value_uint(counts[outcome]));
 	record_close(record, opened);
@@ -184,7 +184,7 @@ static void put_comparison(const struct summary *summary, const struct compariso
 	put_context_changes(&comparison->old->context, &comparison->new->context, record);
 	const size_t opened = record_open(record, "changes", VALUE_OBJECT);
 
-	for (enum change_kind kind = 0; kind < CHANGE_COUNT; kind++)
+	for (unsigned kind = 0; kind < CHANGE_COUNT; kind++)
 		if (comparison->totals[kind])
 			record_put(record, change_name(kind), value_uint(comparison->totals[kind]));
 	record_close(record, opened);

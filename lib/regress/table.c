@@ -277,23 +277,13 @@ static void read_result(struct table *table, struct finding *finding)
 		buf_free(&other);
 }
 
-static bool is_unknown_number(struct span text)
-{
-	static const char *const words[] = {"", "-", "n/a", "na", "nan", "null", "none"};
-
-	for (size_t i = 0; i < COUNT_OF(words); i++)
-		if (span_equal_nocase(text, span_of(words[i])))
-			return true;
-	return false;
-}
-
 static bool read_number(struct table *table, const struct field *cell, double *number)
 {
 	const struct span text = span_trim(text_of(cell, &table->scratch));
 
 	if (number_parse_real(text, number))
 		return true;
-	if (!is_unknown_number(text))
+	if (!says_unknown(text))
 		skip_row(table, "a value is not a number, or could be either of two");
 	return false;
 }

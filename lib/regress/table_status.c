@@ -79,6 +79,16 @@ bool status_of_flags(struct span runfailed, struct span compfailed, struct findi
 	return true;
 }
 
+bool says_unknown(struct span text)
+{
+	static const char *const words[] = {"", "-", "n/a", "na", "nan", "null", "none"};
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (span_equal_nocase(text, span_of(words[i])))
+			return true;
+	return false;
+}
+
 void vocabulary_free(struct vocabulary *vocabulary)
 {
 	map_free(&vocabulary->words);

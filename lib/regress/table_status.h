@@ -1,4 +1,4 @@
-/* The outcome of a row: from a word, or from ISPC's flags `runfailed` and `compfailed`. */
+/* What the words in a table's cells mean: a status, ISPC's `runfailed` and `compfailed`, a flag. */
 #ifndef DIAGPIPE_REGRESS_TABLE_STATUS_H
 #define DIAGPIPE_REGRESS_TABLE_STATUS_H
 
@@ -17,6 +17,8 @@ bool status_of_word(struct vocabulary *vocabulary, const struct intake_options *
 bool status_of_flags(struct span runfailed, struct span compfailed, struct finding *finding);
 /* 1, true or yes, in any case. */
 bool flag_is_set(struct span cell);
+/* Empty, n/a, NaN and their like, in place of a number. */
+bool says_unknown(struct span text);
 void vocabulary_free(struct vocabulary *vocabulary);
 
 #endif

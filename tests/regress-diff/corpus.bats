@@ -23,7 +23,7 @@ tally() {
 	sort | uniq -c | awk '{ count = $1; sub(/^ *[0-9]+ /, ""); print $0, count }' | sort
 }
 listed() {
-	[ "$1" = none ] || sed 's/, /\n/g' <<<"$1" | sort
+	[ "$1" = none ] || sort <<<"${1//, /$'\n'}"
 }
 
 # Samples have no status, and a package's own record is not among the tests of Go.

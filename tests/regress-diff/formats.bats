@@ -169,6 +169,8 @@ load helpers
 	END
 	sed 's|/tests/|/tests/func-tests/|' "$MADE_UP/text/fail_db.txt" >moved
 	gives 0 change "$MADE_UP/text/fail_db.txt" moved </dev/null
+	echo './tests/d.ispc runfail x86' >>moved
+	trouble 'a failure cannot be read' regress-diff "$MADE_UP/text/fail_db.txt" moved
 	reads test,status,target "$MADE_UP/text/ispc.log" <<-'END'
 		./tests/a.ispc|compfail|sse4-i32x4
 		./tests/b.ispc|fail|sse4-i32x4
@@ -199,6 +201,8 @@ load helpers
 @test "hyperfine: a command that fails is a failure, and its times are not judged" {
 	sed 's/\[1\], "exit_codes": \[null\]/[9], "exit_codes": [0]/' "$MADE_UP/table/hyperfine.json" >old.json
 	gives 1 change,test,new,message old.json "$MADE_UP/table/hyperfine.json" <<<'regressed|make check|fail|killed by a signal'
+	run -1 regress-diff --all -f markdown old.json "$MADE_UP/table/hyperfine.json"
+	assert_output --partial '| time | s | 2 | 2 |'
 }
 
 @test "every format reads the same from a pipe, compressed, with CRLF, as UTF-16 and after storing" {

@@ -26,7 +26,7 @@ reads() {
 
 # results FILE NAME=STATUS...: writes a table.
 results() {
-	printf '%s\n' test=status "${@:2}" | tr = , >"$1"
+	printf '%s\n' test=status "${@:2}" | tr '=' , >"$1"
 }
 
 # samples FILE NAME VALUE...: adds to a table with the columns `name` and `us`.

@@ -5,12 +5,12 @@ load helpers
 
 @test "a table reads the same from a spreadsheet, as TSV, as NDJSON and as an array" {
 	printf '%s\n' test,arch,status a,x86,pass 'b é,arm,fail' >plain
-	printf '\xef\xbb\xbfNightly results;;\r\n;;\r\nTest Name;Arch;Result\r\n"a";x86;PASSED\r\n;;\r\nb é;arm;Failed\r\n' >1
-	printf 'status\ttest\tarch\npass\ta\tx86\nfail\tb é\tarm' | iconv -t utf-16 >2
-	printf '{"name": "a", "arch": "x86", "outcome": "ok"}\n\n{"arch":"arm","name":"b \\u00e9","outcome":"failure"}' >3
-	jq -s . 3 >4
-	jq . 3 >5
-	for file in plain 1 2 3 4 5; do
+	printf '\xef\xbb\xbfNightly results;;\r\n;;\r\nTest Name;Arch;Result\r\n"a";x86;PASSED\r\n;;\r\nb é;arm;Failed\r\n' >sheet
+	printf 'status\ttest\tarch\npass\ta\tx86\nfail\tb é\tarm' | iconv -t utf-16 >tabs
+	printf '{"name": "a", "arch": "x86", "outcome": "ok"}\n\n{"arch":"arm","name":"b \\u00e9","outcome":"failure"}' >lines
+	jq -s . lines >array
+	jq . lines >indented
+	for file in plain sheet tabs lines array indented; do
 		reads test,arch,status $file <<<$'a|x86|pass\nb é|arm|fail'
 	done
 }
