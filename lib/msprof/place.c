@@ -1,5 +1,6 @@
 #include "msprof/place.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -308,8 +309,8 @@ static struct profile_place place_of_folder(struct place_finder *finder, struct 
 struct profile_place place_finder_locate(struct place_finder *finder, const char *path)
 {
 	const struct span name = arena_copy(finder->arena, last_name(span_of(path)));
-	char *parent = mem_printf("%.*s.", (int)(strlen(path) - name.len), path);
-	char *folder = realpath(parent, NULL);
+	char *parent = mem_printf("%s", path);
+	char *folder = realpath(dirname(parent), NULL);
 	struct profile_place place = {.rank = TASK_UNKNOWN,
 	                              .device_id = TASK_UNKNOWN,
 	                              .part = PART_UNKNOWN,
