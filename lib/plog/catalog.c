@@ -26,17 +26,18 @@ static void read_mapping(struct catalog *catalog, struct source *source, struct 
 	while (span_next(&rest, '\n', &line))
 		if (span_cut(span_trim(line), ',', &brief, &whole))
 			ARRAY_PUSH(aliases->list,
-			           (struct alias){arena_printf(&catalog->long_names, "%.*s%.*s",
+			           (struct alias){arena_printf(&catalog->arena, "%.*s%.*s",
 			                                       SPAN_ARG(folder), SPAN_ARG(brief)),
-			                          arena_copy(&catalog->long_names, whole)});
+			                          arena_copy(&catalog->arena, whole)});
 }
 
 static void list(struct catalog *catalog, size_t file, struct span name,
                  const struct host_rule *hosts)
 {
-	ARRAY_PUSH(
-		catalog->listings,
-		(struct listing){name, origin_of(catalog_path(catalog, file), hosts).host, file});
+	const struct span path = catalog_path(catalog, file);
+
+	ARRAY_PUSH(catalog->listings,
+	           (struct listing){name, path, origin_of(path, hosts).host, file});
 }
 
 static int by_name(const void *left, const void *right)
@@ -53,7 +54,7 @@ void catalog_fill(struct catalog *catalog, struct inputs *inputs, const struct h
 
 	message_mute(true);
 	while (inputs_next(inputs)) {
-		const struct span path = arena_copy(&catalog->long_names, span_of(inputs->path));
+		const struct span path = arena_copy(&catalog->arena, span_of(inputs->path));
 		const size_t depth = inputs->depth;
 		struct source *source = inputs_read(inputs);
 
@@ -96,9 +97,55 @@ static const struct listing *first_above(const struct catalog *catalog, struct s
 	return low ? catalog->listings.items + low : catalog->listings.items;
 }
 
-struct listings catalog_find(const struct catalog *catalog, struct span prefix)
+static int by_path(const void *left, const void *right)
 {
-	return (struct listings){first_above(catalog, prefix, -1), first_above(catalog, prefix, 0)};
+	const struct listing *a = left, *b = right;
+	const int order = span_compare(a->path, b->path);
+
+	return order ? order : span_compare(a->name, b->name);
+}
+
+static struct listings pick(struct arena *arena, struct listings range, struct span head,
+                            const char *tail)
+{
+	struct listing *picked = ARENA_NEW(arena, struct listing, (size_t)(range.end - range.at));
+	size_t count = 0;
+
+	for (const struct listing *at = range.at; at < range.end; at++)
+		if (tail ? span_ends(span_after(at->name, head.len), tail)
+		         : at->name.len == head.len)
+			picked[count++] = *at;
+	qsort(picked, count, sizeof *picked, by_path);
+	return count ? (struct listings){picked, picked + count} : (struct listings){0};
+}
+
+struct listings catalog_find(struct catalog *catalog, struct span head, const char *tail)
+{
+	const struct listings range = {first_above(catalog, head, -1),
+	                               first_above(catalog, head, 0)};
+
+	if (range.at == range.end || (!tail && range.at->name.len != head.len))
+		return (struct listings){0};
+	catalog->question.len = 0;
+	buf_printf(&catalog->question, "%s/%.*s", tail ? tail : "/", SPAN_ARG(head));
+	const size_t number = map_add(&catalog->questions, buf_span(&catalog->question));
+
+	if (number == catalog->answers.count)
+		ARRAY_PUSH(catalog->answers, pick(&catalog->arena, range, head, tail));
+	return catalog->answers.items[number];
+}
+
+const struct listing *listings_seek(struct listings listings, struct span path)
+{
+	while (listings.at < listings.end) {
+		const struct listing *middle = listings.at + (listings.end - listings.at) / 2;
+
+		if (span_compare(middle->path, path) < 0)
+			listings.at = middle + 1;
+		else
+			listings.end = middle;
+	}
+	return listings.at;
 }
 
 void catalog_free(struct catalog *catalog)
@@ -106,6 +153,9 @@ void catalog_free(struct catalog *catalog)
 	map_free(&catalog->paths);
 	map_free(&catalog->bundles);
 	free(catalog->listings.items);
-	arena_free(&catalog->long_names);
+	arena_free(&catalog->arena);
+	map_free(&catalog->questions);
+	free(catalog->answers.items);
+	buf_free(&catalog->question);
 	*catalog = (struct catalog){0};
 }

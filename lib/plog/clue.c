@@ -13,6 +13,8 @@ enum {
 	/* How far a pid may stand before a code, and a plog line's start before an anchor. */
 	PID_REACH = 128,
 	STAMP_REACH = 512,
+	/* Each try of an inner anchor may read the rest of its line. */
+	MOST_INNER_TRIES = 8,
 };
 
 /* One line, which may hold many messages if a paste joined them. */
@@ -23,10 +25,10 @@ struct reading {
 	bool unended;
 	const struct hit *hit, *end; /* those of the line that are left */
 	const char *done;            /* no hit before this counts */
-	const char *said;            /* where the last message started, or NULL */
-	const char *headed;          /* where the last head ended, or NULL */
+	bool said, headed;           /* it has had a message, a head */
 	struct launcher launcher;
 	struct plog_line stamp;
+	unsigned inner_tries;
 	bool introduced, stamped;
 };
 
@@ -62,9 +64,9 @@ static void introduce(struct reading *reading, const char *at)
 		reading->launcher = prefix.len ? launcher_read(prefix)
 		                               : (struct launcher){.pid = UNKNOWN, .rank = UNKNOWN};
 		reading->introduced = true;
-	} else if (reading->said) {
+	} else if (reading->done > reading->line.ptr && reading->done < at) {
 		const struct span between =
-			span_between(MAX(reading->said, up_to(reading, at, STAMP_REACH).ptr), at);
+			span_between(MAX(reading->done, up_to(reading, at, STAMP_REACH).ptr), at);
 		const struct launcher other =
 			launcher_read(up_to(reading, at, MIN(between.len, PID_REACH)));
 
@@ -199,8 +201,7 @@ static void read_head(struct reading *reading, const char *at)
 	struct span rest = span_between(span_end(code), span_end(reading->line));
 	struct clue *clue = start_clue(reading, at);
 
-	/* A plog line that quotes a block has its own pid and time, but they are not the block's.
-	 */
+	/* A plog line that quotes a block has a pid and time that are not the block's. */
 	clue->stamped = reading->stamped = false;
 	if (span_take(&rest, "):")) {
 		struct span before = up_to(reading, at, PID_REACH);
@@ -221,7 +222,8 @@ static void read_head(struct reading *reading, const char *at)
 	clue->type = banner ? CLUE_BANNER : CLUE_HEAD;
 	clue->of_fault = forms_code_is_of_fault(code);
 	keep_clue(reading);
-	reading->done = reading->headed = rest.ptr;
+	reading->done = rest.ptr;
+	reading->headed = true;
 	if (!senses || banner)
 		return;
 	struct log_message message = message_at(reading, rest.ptr - 1, rest.ptr);
@@ -239,7 +241,7 @@ static void read_message(struct reading *reading, const struct hit *hit)
 	const struct form *form = hit->form;
 	const char *anchor_end = hit->at + form->anchor.len;
 
-	if (form->inner && reading->said)
+	if (form->inner && (reading->said || ++reading->inner_tries > MOST_INNER_TRIES))
 		return;
 	struct clue *clue = start_clue(reading, hit->at);
 	const char *start = form->inner ? up_to(reading, hit->at, PID_REACH).ptr : hit->at;
@@ -252,8 +254,7 @@ static void read_message(struct reading *reading, const struct hit *hit)
 
 	if (is_clue)
 		keep_clue(reading);
-	if (is_clue || !form->inner)
-		reading->said = hit->at;
+	reading->said |= is_clue || !form->inner;
 	reading->done = anchor_end;
 }
 

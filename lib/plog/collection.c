@@ -28,7 +28,7 @@ struct line_start {
 
 struct collection {
 	struct shelf shelf;
-	const struct catalog *catalog;
+	struct catalog *catalog;
 	struct wish *wishes;
 	size_t wanted, missing;
 
@@ -39,7 +39,7 @@ struct collection {
 	bool failed;
 };
 
-struct collection *collection_open(const char *parent, const struct catalog *catalog)
+struct collection *collection_open(const char *parent, struct catalog *catalog)
 {
 	struct collection *collection = NEW(struct collection, 1);
 

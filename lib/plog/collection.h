@@ -8,7 +8,7 @@
 struct collection;
 
 /* Makes the folder; NULL after an error. The catalog must be filled before a fault is added. */
-struct collection *collection_open(const char *parent, const struct catalog *catalog);
+struct collection *collection_open(const char *parent, struct catalog *catalog);
 const char *collection_folder(const struct collection *collection);
 void collection_add(struct collection *collection, const struct finding *finding);
 /* Makes one more pass over the inputs. A file that cannot be copied is an error, and the rest go

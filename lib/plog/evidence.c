@@ -15,7 +15,7 @@ const char *const exhibit_type_names[] = {"plog", "compile", "graph", "dump"};
 
 struct search {
 	struct evidence *evidence;
-	const struct catalog *catalog;
+	struct catalog *catalog;
 	const struct finding *finding;
 	enum exhibit_type type;
 };
@@ -66,7 +66,7 @@ static bool differs(int64_t number, int64_t own)
 static bool is_anothers(const struct search *search, const struct listing *listing)
 {
 	const struct finding *finding = search->finding;
-	struct span folder = path_name(path_folder(catalog_path(search->catalog, listing->file)));
+	struct span folder = path_name(path_folder(listing->path));
 	const int64_t number = words_take_number(&folder);
 
 	if (search->type == EXHIBIT_COMPILE)
@@ -99,43 +99,49 @@ static int64_t time_apart(const struct search *search, struct span name)
 	return time_between(time, search->finding->time);
 }
 
-static bool matches(const struct search *search, const struct listing *listing,
-                    struct pattern pattern)
+/* Of matches in the order of their paths, the stretch that is as near to the log as any of its own.
+ */
+static struct listings nearest_of(const struct search *search, struct listings all)
 {
-	return (pattern.tail ? span_ends(span_after(listing->name, pattern.head.len), pattern.tail)
-	                     : listing->name.len == pattern.head.len) &&
-	       !is_anothers(search, listing);
+	const struct listing *low = listings_seek(all, search->finding->file), *high = low;
+	bool found = false;
+
+	for (size_t least = 0; low > all.at || high < all.end;) {
+		const bool goes_up =
+			low == all.at || (high < all.end && nearness(search, high->path) >=
+		                                                    nearness(search, low[-1].path));
+		const struct listing *next = goes_up ? high : low - 1;
+
+		if (found && nearness(search, next->path) < least)
+			break;
+		least = nearness(search, next->path);
+		found = found || !is_anothers(search, next);
+		high += goes_up;
+		low -= !goes_up;
+	}
+	return (struct listings){low, high};
 }
 
-/* Adds the matches that lie nearest to the log; of dumps, only the nearest in time. */
+/* Adds the matches that lie nearest to the log: of one name the first, of dumps the nearest in
+ * time. */
 static bool add_found(const struct search *search, struct pattern pattern)
 {
-	const struct listings found = catalog_find(search->catalog, pattern.head);
+	const struct listings all = catalog_find(search->catalog, pattern.head, pattern.tail);
+	const struct listings near = all.at ? nearest_of(search, all) : all;
 	const struct listing *best = NULL;
-	size_t nearest = 0;
 
-	for (const struct listing *at = found.at;
-	     at != found.end && (pattern.tail || at->name.len == pattern.head.len); at++) {
-		if (!matches(search, at, pattern))
+	for (const struct listing *at = near.at; at != near.end; at++) {
+		if (is_anothers(search, at))
 			continue;
-		const size_t near = nearness(search, catalog_path(search->catalog, at->file));
-
-		if (!best || near > nearest ||
-		    (near == nearest && search->type == EXHIBIT_DUMP &&
-		     time_apart(search, at->name) < time_apart(search, best->name))) {
+		if (!best || (search->type == EXHIBIT_DUMP &&
+		              time_apart(search, at->name) < time_apart(search, best->name)))
 			best = at;
-			nearest = near;
-		}
-	}
-	if (!best)
-		return false;
-	add(search, best->file, best->name);
-	for (const struct listing *at = best + 1;
-	     pattern.tail && search->type != EXHIBIT_DUMP && at != found.end; at++)
-		if (matches(search, at, pattern) &&
-		    nearness(search, catalog_path(search->catalog, at->file)) == nearest)
+		if (pattern.tail && search->type != EXHIBIT_DUMP)
 			add(search, at->file, at->name);
-	return true;
+	}
+	if (best)
+		add(search, best->file, best->name);
+	return best;
 }
 
 static struct pattern pattern_of(const struct search *search, struct span stem, const char *more,
@@ -258,7 +264,7 @@ static void add_dumps(const struct search *search)
 	add_missing(search, wanted);
 }
 
-void evidence_find(struct evidence *evidence, const struct catalog *catalog,
+void evidence_find(struct evidence *evidence, struct catalog *catalog,
                    const struct finding *finding)
 {
 	const struct pattern graph = {SPAN("ge_proto_"), "_Build.txt"};

@@ -28,7 +28,7 @@ struct evidence {
 	struct arena names;
 };
 
-void evidence_find(struct evidence *evidence, const struct catalog *catalog,
+void evidence_find(struct evidence *evidence, struct catalog *catalog,
                    const struct finding *finding);
 void evidence_free(struct evidence *evidence);
 

@@ -195,11 +195,12 @@ bool fault_record_read(struct fields fields, struct finding *finding)
 	const struct span role = value_span(take(fields, &rest, "role"));
 	struct span time = value_span(take(fields, &rest, "time"));
 
-	*finding = (struct finding){.kind = kind_by_name(kind), .stored = fields};
+	*finding = (struct finding){.kind = kind_by_name(kind), .time = UNKNOWN, .stored = fields};
 	/* A later release may know more kinds. */
 	if (finding->kind == KIND_COUNT)
 		finding->kind = span_is(role, "victim") ? KIND_NOTIFY_WAIT : KIND_OTHER;
-	finding->time = local_time_take(&time);
+	if (time.len && (finding->time = local_time_take(&time)) == UNKNOWN)
+		return false;
 	finding->host = value_span(take(fields, &rest, "host"));
 	finding->pid = number_of(take(fields, &rest, "pid"));
 	finding->rank = number_of(take(fields, &rest, "rank"));

@@ -76,6 +76,13 @@ static const struct sense device[] = {
 	{ELSE, CLUE_DEVICE, WEAK(ECHO), device_task_keys},
 };
 
+/* coreId( 0):        0x800000 */
+static const struct sense listed_core[] = {
+	{WITH("coreId("), DETAIL_OF(KINDS_CORE),
+	 KEYS(DECIMAL("coreId(", CORE), {SPAN_INIT("):  "), SHAPE_CODE, TEXT_CODE, .last = true})},
+	{ELSE, CLUE_NONE},
+};
+
 static const struct key opener_keys[] = {
 	DECIMAL("device_id=", DEVICE), DECIMAL("stream_id=", OPENER_STREAM),
 	DECIMAL("task_id=", OPENER_TASK), DECIMAL("task_sn=", OPENER_TASK),
@@ -194,11 +201,8 @@ const struct form forms[] = {
 	{SPAN_INIT("], error code is:"),
 	 SENSES({WITH("core list["), CLUE_DEVICE, FIRM(AICORE, GUESS), KEYS(DECIMAL("device(", CHIP))},
 	        {ELSE, CLUE_NONE}), .inner = true},
-	{SPAN_INIT("ProcessCoreErrorInfo"),
-	 SENSES({WITH("coreId("), DETAIL_OF(KINDS_CORE),
-	         KEYS(DECIMAL("coreId(", CORE),
-	              {SPAN_INIT("):  "), SHAPE_CODE, TEXT_CODE, .last = true})},
-	        {ELSE, CLUE_NONE}), .inner = true},
+	{SPAN_INIT("        coreId("), listed_core},
+	{SPAN_INIT("ProcessCoreErrorInfo"), listed_core, .inner = true},
 	{SPAN_INIT("RAS occurs in the system: "),
 	 SENSES({ELSE, DETAIL_OF(KINDS_ANY), KEYS(PROSE("", HARDWARE_EVENT, "For details", ""))})},
 	{SPAN_INIT("timeout due to no available cores"),
@@ -287,7 +291,7 @@ const struct form forms[] = {
 	         KEYS(REST("Assertion ", ASSERTION))})},
 
 	/* HCCL. */
-	{SPAN_INIT("Notify register times out"), notify_timeout},
+	{SPAN_INIT("the Notify register times out"), notify_timeout},
 	{SPAN_INIT("SDMA memory copy task exception"), hccl_sdma},
 	{SPAN_INIT("Getting socket times out"), socket_timeout},
 	{SPAN_INIT("socket establish timeout"), socket_timeout},

@@ -58,7 +58,8 @@ static void read_number(const struct log_message *message, const struct key *key
 		number = words_take_number(&value);
 	else if (number_parse_hex(span_take_while(&value, is_hex), &hex))
 		number = (int64_t)(hex & ADDRESS_MASK);
-	if (number == UNKNOWN)
+	/* HCCL prints "none" as the largest 32-bit number. */
+	if (number == UNKNOWN || (key->shape == SHAPE_DECIMAL && number == UINT32_MAX))
 		return;
 	if (key->shape == SHAPE_SECONDS) {
 		if (number > INT32_MAX)
@@ -96,6 +97,10 @@ static struct span read_name(const struct log_message *message, const struct key
 {
 	const size_t length = name_length(value);
 	struct span name = span_trim(span_first(value, length));
+
+	/* One that ends its line is followed by the next, where lines were joined. */
+	if (key->last)
+		name = words_before(name, SPAN(" ["));
 	const bool ended = length < value.len || message->closed || key->last;
 	const bool dotted =
 		(length == value.len || value.ptr[length] != ',') && span_chop(&name, ".");

@@ -53,6 +53,22 @@ static bool has(struct span text, const char *words)
 	return span_find(text, span_of(words));
 }
 
+/* The line of the first `faults` record, in any layout, or an empty span. */
+static struct span first_record(struct span head)
+{
+	struct span rest = has(head, "\"kind\":") ? head : SPAN(""), line;
+
+	while (span_next(&rest, '\n', &line)) {
+		const char *key = span_find(line, SPAN("\"role\":"));
+		struct span role = span_between(key ? key : span_end(line), span_end(line));
+
+		role = span_trim_left(span_after(role, MIN(role.len, strlen("\"role\":"))));
+		if (span_starts(role, "\"cause\"") || span_starts(role, "\"victim\""))
+			return span_trim_left(line);
+	}
+	return (struct span){0};
+}
+
 static enum content content_of(struct span head)
 {
 	struct span rest = span_trim_left(head), first = {0};
@@ -61,13 +77,17 @@ static enum content content_of(struct span head)
 	if (head.len && is_binary(head))
 		return CONTENT_BINARY;
 	span_next(&rest, '\n', &first);
-	if (span_starts(first, "{") && has(first, "\"kind\":") && has(first, "\"role\":") &&
-	    !has(first, "\\\"kind"))
-		return CONTENT_FAULTS;
+	if (plog_line_parse(first, &line))
+		return CONTENT_PLOG;
+	/* A login banner may stand before records that came through ssh. */
+	const struct span record = first_record(head);
+
+	if (record.len)
+		return span_starts(record, "{") ? CONTENT_FAULTS : CONTENT_REPORT;
 	if (span_starts(first, "{\"kind\":") || span_starts(first, "{\"summary\":") ||
 	    (span_starts(first, "kind") && span_starts(span_after(first, strlen("kind,")), "role")))
 		return CONTENT_REPORT;
-	return plog_line_parse(first, &line) ? CONTENT_PLOG : CONTENT_CONSOLE;
+	return CONTENT_CONSOLE;
 }
 
 /* Any text may be a console's, but a folder of nothing but notes is the wrong folder. */

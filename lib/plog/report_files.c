@@ -25,7 +25,7 @@ struct files {
 static bool hear(struct listener *listener, const struct finding *finding, bool is_new)
 {
 	struct evidence *evidence = &CONTAINER_OF(listener, struct files, listener)->evidence;
-	const struct inquiry *inquiry = listener->inquiry;
+	struct inquiry *inquiry = listener->inquiry;
 
 	if (!is_new)
 		return true;

@@ -30,6 +30,18 @@ tree() {
 	fi
 }
 
+# Every rank has a fault, and files with the same names as the others'.
+ranks() {
+	local rank
+
+	made_up errors 1 >../fault.log
+	for ((rank = 0; rank < $1; rank++)); do
+		mkdir -p "$rank/plog"
+		cp ../fault.log "$rank/plog"
+		touch "$rank"/ge_proto_{1..5}_Build.txt "$rank/exception_info.2.0.$rank"
+	done
+}
+
 joined() {
 	find "$1" -name '*.log' -exec cat {} +
 }
@@ -43,6 +55,7 @@ input tenth.log.gz gzip -1c tenth.log
 input tenth.log.zst zstd -qc tenth.log
 input tenth.tar tar -cf - tenth.log
 input tenth.zip zip -q1 - tenth.log
+input ranks/ ranks 3000
 input errors.log made_up errors 40000
 input errors-tenth.log made_up errors 4000
 input kernels.log made_up kernels 500000
@@ -74,6 +87,7 @@ for packed in tenth.log.gz tenth.log.zst tenth.tar tenth.zip; do
 done
 row 'plog-extract -r files, the tree' tree 'plog-extract -r files tree'
 row 'plog-extract --collect, the tree' tree 'rm -rf out; plog-extract --collect out tree'
+row 'plog-extract -r files, 3,000 failed ranks' ranks 'plog-extract -r files ranks'
 row 'plog-extract -r lines' one.log 'plog-extract -r lines one.log'
 for options in '-f csv' '-c time,message' "--jq 'select(.level==\"ERROR\")'"; do
 	row "plog-extract -r lines ${options%% \'*}" tenth.log "plog-extract -r lines $options tenth.log"

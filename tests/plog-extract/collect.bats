@@ -1,5 +1,5 @@
 # -r files and --collect, on a made-up tree.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2016,SC2154 # an inner shell expands $1, and bats sets stderr
 
 load ../common
 load logs
@@ -75,6 +75,18 @@ ALL='compile/Add_ab.o dump/exception_info.2.42.20250301100000200 graph/ge_proto_
 	echo new >ops/Add_ab.o
 	cleanly plog-extract -q --collect out .
 	assert_equal "$(cat out/collection/compile/{,2/}Add_ab.o)" $'ops/Add_ab.o\nnew'
+}
+
+@test "of files with one name, each rank gets those nearest to its log" {
+	for rank in 1 10 2; do
+		mkdir -p job/"$rank"/{plog,ops}
+		kernel=Add_ab_7 kernel_fault >job/"$rank"/plog/p.log
+		touch job/"$rank"/ops/Add_ab.o
+	done
+	rm job/10/ops/Add_ab.o
+	touch job/10/Add_ab.o job/Add_ab.json
+	cleanly columns path -r files --jq 'select(.type == "compile")' job
+	assert_output "$(printf 'job/%s/Add_ab.o\njob/Add_ab.json\n' 1/ops 10 2/ops)"
 }
 
 @test "dumps are found by node, by the long task id, and through mapping.csv" {

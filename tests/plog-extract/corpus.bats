@@ -32,6 +32,8 @@ with_crlf() { text_of "$1" | sed 's/$/\r/' | columns $KEYS; }
 in_utf16() { text_of "$1" | sed 's/$/\r/' | iconv -c -f UTF-8 -t UTF-16 | columns $KEYS; }
 in_colour() { text_of "$1" | sed 's/^/\x1b[1;31m/; s/=/\x1b[0m=/g; s/$/\x1b[0m/' | columns $KEYS; }
 behind_prefix() { text_of "$1" | sed "s|^|$prefix|" | columns $KEYS; }
+in_one_line() { text_of "$1" | tr '\n' ' ' | columns $KEYS; }
+in_json() { text_of "$1" | jq -Rc '{log: .}' | columns $KEYS; }
 gzipped() { text_of "$1" | gzip | columns $KEYS; }
 in_tar() { tar -czf - -C "$LOGS" "${1##*/}" | columns $KEYS; }
 in_zip() { (cd "$LOGS" && zip -qr - "${1##*/}") >bundle.zip && columns $KEYS bundle.zip; }
@@ -43,8 +45,8 @@ read_back() { plog-extract "$1" | columns $KEYS; }
 	assert_output ''
 }
 
-@test "the same on stdin, with CRLF, in UTF-16 and in colour" {
-	for way in on_stdin with_crlf in_utf16 in_colour; do
+@test "the same on stdin, with CRLF, in UTF-16, in colour, in one line and quoted in JSON" {
+	for way in on_stdin with_crlf in_utf16 in_colour in_one_line in_json; do
 		every_input_through $way
 	done
 }

@@ -135,6 +135,7 @@ core() {
 	gives kind,stream_id,task_id,remote_rank 'hccl_timeout 3 7000001 5' \
 		'Task run failed, base information is streamID:[3], taskID[7000001], taskType[Notify Wait], tag[AllReduce].' \
 		'Task run failed, para information is notify id:[0x50], stage:[0], remote rank:[5].'
+	gives kind,remote_rank 'hccl_timeout -' 'The wait execution of the Notify register times out. Reason: remote rank [4294967295].'
 	for words in 'wait socket establish timeout, role[0]' 'rank[2] get socket timeout, total[3]' \
 		'Wait timeout for sockets recv, size[4]' 'the connection failure between this device and target device'; do
 		gives kind,role 'hccl_connect victim' "$words"

@@ -1,5 +1,5 @@
 # Files, trees and bundles, the trouble that they may be, and the lines report.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2086,SC2154 # LOG has no blank, and bats sets stderr
 
 load ../common
 load logs
@@ -123,10 +123,13 @@ shrink_meanwhile() {
 	plog-extract log >faults
 	trouble 'cannot be read back' plog-extract < <(plog-extract -f csv log)
 	trouble 'cannot be read back' plog-extract < <(plog-extract -r verdict log)
-	run --separate-stderr columns kernel_name < <(cat faults && head -c 100 faults)
+	trouble 'cannot be read back' plog-extract < <(jq . faults)
+	trouble 'cannot be read back' plog-extract < <(jq -sc . faults)
+	run --separate-stderr columns kernel_name < <(echo Welcome && cat faults && head -c 100 faults &&
+		echo && sed 's/2025-03-01T/1.3.2025 /' faults)
 	assert_success
 	assert_output A
-	assert_stderr_has 'stdin:2: '
+	assert_stderr_has 'stdin:1: skipped 3 lines'
 }
 
 @test "records of the first release are read whole" {

@@ -6,7 +6,7 @@ load logs
 @test "echoes of a fault are counted, and a task of another wrap is a new fault" {
 	cleanly columns task_id,flip_num,repeats < <(kernel_fault && kernel_line | stamp && us=200.000 serial=8 flip=1 kernel_fault)
 	assert_output $'42 0 2\n42 1 1'
-	cleanly columns kernel_name < <(for us in 100.000 300.000 500.000; do kernel=A kernel_messages | block; done)
+	cleanly columns kernel_name < <(for n in 1 3 5; do kernel=A kernel_messages | us=${n}00.000 block; done)
 	assert_output A
 }
 
@@ -120,7 +120,7 @@ VALUES=device_id,chip_id,stream_id,task_id,kernel_name,error_code
 		sed "${line}d" log | plog-extract -c $VALUES
 		tail -n "+$line" log | plog-extract -c $VALUES
 	done | sort -u | assert_no_mixing whole
-	cleanly columns kernel_name,error_code < <({ code=0x10 core_lines && result_line && serial=9 kernel=B kernel_messages; } | stamp)
+	cleanly columns kernel_name,error_code < <({ code=0x10 core_lines && result_line 0x31 && serial=9 kernel=B kernel_messages; } | stamp)
 	assert_output $'- 0x10\nB 0x800000'
 }
 

@@ -1,6 +1,6 @@
 # Made-up logs in the wording of CANN 8, for the suites: `load logs`. Each function writes to stdout,
 # and takes its facts from variables, which a caller sets for one call: pid=7 task=3 kernel_fault.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2030,SC2031 # each subshell has facts of its own
 
 defaults() {
 	: "${pid:=4100}" "${device:=1}" "${chip:=5}" "${stream:=2}" "${task:=42}" "${flip:=0}"
@@ -40,7 +40,7 @@ core_lines() (
 )
 
 result_line() {
-	echo "Kernel task happen error, retCode=${1:-0x31}, [exception]."
+	echo "Kernel task happen error, retCode=$1, [exception]."
 }
 
 kernel_line() (
@@ -50,7 +50,7 @@ kernel_line() (
 
 kernel_messages() {
 	core_lines 4 5
-	result_line
+	result_line 0x31
 	kernel_line
 	echo 'rtStreamSynchronize execute failed, reason=[vector core exception]'
 }
