@@ -69,17 +69,24 @@ int span_compare(struct span a, struct span b)
 
 size_t span_count(struct span s, char byte)
 {
+	const size_t width = SIMD_WIDTH, step = 4 * width;
 	size_t count = 0, at = 0;
 
-	while (s.len - at >= SIMD_WIDTH) {
-		const size_t rounds = MIN((s.len - at) / SIMD_WIDTH, INT8_MAX);
-		simd_bytes counts = {0};
+	/* Four sums, so that no addition waits for the one before it. */
+	while (s.len - at >= step) {
+		const size_t rounds = MIN((s.len - at) / step, INT8_MAX);
+		simd_bytes a = {0}, b = {0}, c = {0}, d = {0};
 
-#pragma GCC unroll 8
-		for (size_t round = 0; round < rounds; round++, at += SIMD_WIDTH)
-			counts -= simd_load(s.ptr + at) == (int8_t)byte;
-		count += simd_sum(counts);
+		for (size_t round = 0; round < rounds; round++, at += step) {
+			a -= simd_load(s.ptr + at) == (int8_t)byte;
+			b -= simd_load(s.ptr + at + width) == (int8_t)byte;
+			c -= simd_load(s.ptr + at + 2 * width) == (int8_t)byte;
+			d -= simd_load(s.ptr + at + 3 * width) == (int8_t)byte;
+		}
+		count += simd_sum(a) + simd_sum(b) + simd_sum(c) + simd_sum(d);
 	}
+	for (; s.len - at >= width; at += width)
+		count += simd_sum(-(simd_load(s.ptr + at) == (int8_t)byte));
 	for (; at < s.len; at++)
 		count += s.ptr[at] == byte;
 	return count;
