@@ -131,7 +131,8 @@ bool regress_options_set_gates(struct regress_options *options, const char *list
 		bool known = span_is(name, "none");
 
 		for (unsigned kind = 0; kind < CHANGE_UNCHANGED; kind++)
-			if (span_is(name, change_name(kind)) || span_is(name, "any"))
+			if (span_is(name, change_name((enum change_kind)kind)) ||
+			    span_is(name, "any"))
 				known = options->gates[kind] = true;
 		if (!known)
 			return message_error(NOWHERE,

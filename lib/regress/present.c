@@ -107,8 +107,9 @@ void present_verdict(const struct review *review)
 		if (comparison->totals[kind] || kind == CHANGE_REGRESSED)
 			buf_printf(&totals, "%s%ju %s", totals.len ? ", " : "",
 			           (uintmax_t)comparison->totals[kind],
-			           kind == CHANGE_NEW_FAILING ? "new and failing"
-			                                      : change_name(kind));
+			           kind == CHANGE_NEW_FAILING
+			                   ? "new and failing"
+			                   : change_name((enum change_kind)kind));
 	sink_note(review->sink, "%s: %.*s against %.*s: %s.",
 	          problem || message_had_error() ? "INCOMPLETE" : verdict,
 	          SPAN_ARG(comparison->new->label), SPAN_ARG(comparison->old->label),

@@ -29,7 +29,7 @@ struct lit_log {
 	const char *list_code; /* of the closing list that is being read, or NULL */
 	struct buf test, first_output;
 	struct map failures;
-	uint64_t total, printed, passed;
+	uint64_t total, printed, passed, failed;
 	bool open, closed, interrupted;
 };
 
@@ -72,7 +72,7 @@ static void end_run(struct lit_log *log)
 		}
 	}
 	map_free(&log->failures);
-	log->total = log->printed = log->passed = 0;
+	log->total = log->printed = log->passed = log->failed = 0;
 	log->open = log->closed = log->interrupted = false;
 }
 
@@ -82,6 +82,7 @@ static void add_result(struct lit_log *log, struct span name, struct span code)
 
 	if (finding.outcome != OUTCOME_PASS)
 		map_add(&log->failures, name);
+	log->failed += finding.outcome == OUTCOME_FAIL;
 	intake_result(log->lines.intake, &finding);
 	log->open = true;
 	log->test.len = 0;
@@ -121,6 +122,11 @@ static void read_total(struct lit_log *log, struct span line)
 	    !take_count(&number, &count))
 		return;
 	label = span_trim(label);
+	if (log->closed && log->failed < count &&
+	    (span_is(label, "Failed") || span_is(label, "Unexpected Failures")))
+		intake_cut(log->lines.intake,
+		           "its totals count %ju failures, but only %ju are named",
+		           (uintmax_t)count, (uintmax_t)log->failed);
 	if (span_is(label, "Passed") || span_is(label, "Expected Passes"))
 		log->passed = count;
 	else if (!span_is(label, "Failed") && !span_is(label, "Testing Time") &&

@@ -65,7 +65,8 @@ static void put_statuses(const struct revision *revision, struct record *record)
 
 	for (unsigned outcome = 0; outcome < OUTCOME_COUNT; outcome++)
 		if (counts[outcome])
-			record_put(record, outcome_name(outcome), value_uint(counts[outcome]));
+			record_put(record, outcome_name((enum outcome)outcome),
+			           value_uint(counts[outcome]));
 	record_close(record, opened);
 }
 
@@ -186,7 +187,8 @@ static void put_comparison(const struct summary *summary, const struct compariso
 
 	for (unsigned kind = 0; kind < CHANGE_COUNT; kind++)
 		if (comparison->totals[kind])
-			record_put(record, change_name(kind), value_uint(comparison->totals[kind]));
+			record_put(record, change_name((enum change_kind)kind),
+			           value_uint(comparison->totals[kind]));
 	record_close(record, opened);
 	put_means(summary, "geomean_delta_pct",
 	          geomeans_of_change(summary->lexicon, comparison->old, comparison->new,

@@ -124,6 +124,7 @@ load helpers
 	printf '%s\n' '-- Testing: 9 tests, 2 workers --' 'FAIL: S :: a (3 of 9)' 'Testing Time: 1s' '  Passed: 8' '  Failed: 1' >new
 	gives 1 change,test,old old new <<<'regressed|S :: a|pass'
 	gives 0 change,test new old <<<'fixed|S :: a'
+	trouble 'count 1 failures, but only 0 are named' regress-diff old <(grep -v FAIL new)
 }
 
 @test "deqp: its words, and a failure list against a full run" {
