@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "msprof/rows.h"
 #include "msprof/timeline.h"
 #include "record/chart.h"
+#include "record/rows.h"
 
 static const struct column columns[] = {
 	LANE_COLUMNS,
@@ -67,7 +67,8 @@ static void make_report(const struct profile_query *query)
 		     gap_next(&walk, &gap);)
 			if ((double)gap_ns(gap) / 1e3 > query->min_gap_us)
 				ARRAY_PUSH(report.gaps, gap);
-		going = report_rows_put(&report.rows, report.gaps.count, query);
+		going = report_rows_put(&report.rows, report.gaps.count, query->sink,
+		                        query->threads);
 	}
 	free(report.gaps.items);
 	timeline_free(&report.timeline);

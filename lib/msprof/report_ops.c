@@ -5,9 +5,9 @@
 #include "msprof/group.h"
 #include "msprof/lane.h"
 #include "msprof/readers.h"
-#include "msprof/rows.h"
 #include "msprof/spread.h"
 #include "record/chart.h"
+#include "record/rows.h"
 
 enum {
 	USUAL_KEY_COUNT = 3 /* the first columns, which --by replaces */
@@ -211,7 +211,7 @@ static void put_groups(struct ops_report *report)
 	sink_note(query->sink, "%zu %s, whose durations add up to %.3f ms", report->durations.count,
 	          query->collectives ? "collectives" : "compute tasks",
 	          (double)report->total_ns / 1e6);
-	report_rows_put(&report->rows, report->groups.groups.count, query);
+	report_rows_put(&report->rows, report->groups.groups.count, query->sink, query->threads);
 }
 
 static void make_report(const struct profile_query *query)

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
 #include "base/message.h"
-#include "msprof/rows.h"
 #include "msprof/schedule.h"
 #include "record/chart.h"
+#include "record/rows.h"
 
 static const struct column columns[] = {
 	{"device_id", COLUMN_INTEGER, COLUMN_DETAIL, "the NPU's number on its host"},
@@ -74,12 +74,12 @@ static void put_device(struct scheduler_report *report, const struct profile_inp
 	report->schedule = (struct schedule){.names = {&report->stage}};
 	schedule_read(&report->schedule);
 	report->any |= report->schedule.rows.count > 0;
-	report->stopped =
-		!report_rows_put(&report->rows, report->schedule.rows.count, report->query);
+	report->stopped = !report_rows_put(&report->rows, report->schedule.rows.count,
+	                                   report->query->sink, report->query->threads);
 	if (report->schedule.rows.count == 0)
 		stage_lacks(&report->stage, input,
-		            "no scheduler table, which only the Ascend 310 has; use -r tasks or -r "
-		            "ops");
+		            "no scheduler table, which only the Ascend 310 has; "
+		            "use -r tasks or -r ops");
 	schedule_free(&report->schedule);
 	stage_close(&report->stage);
 }

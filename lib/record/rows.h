@@ -1,8 +1,8 @@
 /* The records of a report that has all its rows at hand: made on every core, written in order. */
-#ifndef DIAGPIPE_MSPROF_ROWS_H
-#define DIAGPIPE_MSPROF_ROWS_H
+#ifndef DIAGPIPE_RECORD_ROWS_H
+#define DIAGPIPE_RECORD_ROWS_H
 
-#include "msprof/query.h"
+#include "record/sink.h"
 
 /* Embed this in the struct that holds the rows, and use CONTAINER_OF. */
 struct report_rows {
@@ -11,7 +11,7 @@ struct report_rows {
 };
 
 /* False when the run must stop. */
-bool report_rows_put(const struct report_rows *rows, size_t count,
-                     const struct profile_query *query);
+bool report_rows_put(const struct report_rows *rows, size_t count, struct sink *sink,
+                     unsigned threads);
 
 #endif

@@ -1,4 +1,4 @@
-#include "msprof/rows.h"
+#include "record/rows.h"
 
 #include "io/work.h"
 
@@ -39,10 +39,10 @@ static bool commit_rows(struct work *work, size_t slot)
 	return sink_commit(CONTAINER_OF(work, struct rows_work, work)->sink, slot);
 }
 
-bool report_rows_put(const struct report_rows *rows, size_t count,
-                     const struct profile_query *query)
+bool report_rows_put(const struct report_rows *rows, size_t count, struct sink *sink,
+                     unsigned threads)
 {
-	struct rows_work own = {{fetch_rows, write_rows, commit_rows}, rows, query->sink, count};
+	struct rows_work own = {{fetch_rows, write_rows, commit_rows}, rows, sink, count};
 
-	return work_run(&own.work, query->threads);
+	return work_run(&own.work, threads);
 }
