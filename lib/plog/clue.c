@@ -107,12 +107,8 @@ static void keep_clue(struct reading *reading)
 
 static bool is_code_at(const struct reading *reading, const char *at, size_t length)
 {
-	if ((size_t)(span_end(reading->line) - at) < length || is_word(at[length]) ||
-	    !is_digit(at[4]) || !is_digit(at[length - 1]))
-		return false;
-	/* A letter before it may be the end of a colour or of a quoted \n. */
-	return at == reading->line.ptr || at[-1] == 'm' || at[-1] == 'n' ||
-	       (!is_word(at[-1]) && at[-1] != '=');
+	return (size_t)(span_end(reading->line) - at) >= length && !is_word(at[length]) &&
+	       is_digit(at[length - 1]);
 }
 
 static bool is_torch_code(const struct reading *reading, const char *at)
@@ -284,7 +280,10 @@ void clues_read(struct clues *clues, const struct sieve *sieve, struct span text
 	for (size_t i = 0; i < clues->hits.count; number++) {
 		const struct hit *first = &clues->hits.items[i];
 		const char *start = span_find_last(span_between(counted, first->at), '\n');
-		const char *end = span_find_byte(span_between(first->at, span_end(text)), '\n');
+		struct span rest = span_between(first->at, span_end(text)), tail = rest;
+
+		span_next(&rest, '\n', &tail);
+		const char *end = span_end(tail);
 
 		if (start)
 			number += (uint32_t)span_count(span_between(counted, start + 1), '\n');

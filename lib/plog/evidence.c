@@ -99,8 +99,7 @@ static int64_t time_apart(const struct search *search, struct span name)
 	return time_between(time, search->finding->time);
 }
 
-/* Of matches in the order of their paths, the stretch that is as near to the log as any of its own.
- */
+/* The matches around the log's path, out to the nearest that are not another process's. */
 static struct listings nearest_of(const struct search *search, struct listings all)
 {
 	const struct listing *low = listings_seek(all, search->finding->file), *high = low;
@@ -127,7 +126,10 @@ static struct listings nearest_of(const struct search *search, struct listings a
 static bool add_found(const struct search *search, struct pattern pattern)
 {
 	const struct listings all = catalog_find(search->catalog, pattern.head, pattern.tail);
-	const struct listings near = all.at ? nearest_of(search, all) : all;
+
+	if (!all.at)
+		return false;
+	const struct listings near = nearest_of(search, all);
 	const struct listing *best = NULL;
 
 	for (const struct listing *at = near.at; at != near.end; at++) {
@@ -194,6 +196,7 @@ static void add_kernel_files(const struct search *search)
 	                                                                         "_loc.json"};
 	const struct span base = search->finding->kernel_base,
 			  stem = kernel_stem(search->finding->kernel);
+	const bool is_super = span_starts(base, "te_superkernel_");
 
 	add_logged(search, TEXT_KERNEL_PATH);
 	if (!base.len)
@@ -205,8 +208,7 @@ static void add_kernel_files(const struct search *search)
 
 		/* What looked like a tiling key may be part of the name. */
 		if (!add_found(search, pattern_of(search, stem, needed[i], NULL)) &&
-		    !add_found(search, pattern) &&
-		    !(has_host_copy && span_starts(base, "te_superkernel_")))
+		    !add_found(search, pattern) && !(has_host_copy && is_super))
 			add_missing(search, pattern);
 	}
 	for (size_t i = 0; i < COUNT_OF(further); i++)

@@ -21,8 +21,7 @@ enum number {
 	NUMBER_OPENED, /* the time of its `Task run failed`, which a task says once */
 	NUMBER_HCCL_STREAM,
 	NUMBER_HCCL_TASK,
-	NUMBER_TASK_POSITION, /* in its queue, which the 950 prints for most tasks in place of an id
-	                       */
+	NUMBER_TASK_POSITION, /* in its queue; the 950 mostly prints this, and no id */
 	NUMBER_DECISIVE_COUNT,
 
 	NUMBER_SERIAL = NUMBER_DECISIVE_COUNT,

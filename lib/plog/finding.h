@@ -1,5 +1,4 @@
-/* A finished fault, as reports see it: worked out from a log's lines, or read back from a record.
- */
+/* A finished fault, as reports see it: worked out from a log, or read back from a record. */
 #ifndef DIAGPIPE_PLOG_FINDING_H
 #define DIAGPIPE_PLOG_FINDING_H
 

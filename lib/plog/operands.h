@@ -1,5 +1,4 @@
-/* A kernel's tensors and arguments, from the lines that exception dumps add (L1), as record keys.
- */
+/* A kernel's tensors and arguments, from the lines of exception dumps (L1), as record keys. */
 #ifndef DIAGPIPE_PLOG_OPERANDS_H
 #define DIAGPIPE_PLOG_OPERANDS_H
 

@@ -25,8 +25,7 @@ struct pending {
 };
 
 enum release {
-	RELEASE_SILENT, /* those that have had no line for PENDING_SILENCE_MS; they are still kept
-	                 */
+	RELEASE_SILENT, /* those with no line for PENDING_SILENCE_MS; they are still kept */
 	RELEASE_OLDER,
 	RELEASE_ALL,
 };

@@ -7,8 +7,7 @@
 #include "plog/stored.h"
 
 enum {
-	/* Records that were read back are remembered by a hash, in sets that forget their oldest.
-	 */
+	/* Records that were read back are known by a hash, in sets that forget their oldest. */
 	SEEN_SETS = 1 << 16,
 	SEEN_WAYS = 8,
 };

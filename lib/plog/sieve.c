@@ -84,11 +84,16 @@ static void try_form(const struct form *form, struct span text, size_t at, size_
 		add_hit(hits, (struct hit){text.ptr + at - offset, form});
 }
 
-/* E, anything but the bracket of `GE(4100,`, and no letter where both sorts of code have a digit.
- */
+/* E, anything but the bracket of `GE(4100,`, and no letter where every code has a digit. */
 static inline simd_bytes codes_at(const char *at)
 {
 	return (simd_load(at) == 'E') & (simd_load(at + 1) > '/') & (simd_load(at + 4) <= '9');
+}
+
+/* A letter before a code may be the end of a colour or of a quoted \n. */
+static bool may_precede_code(char c)
+{
+	return c == 'm' || c == 'n' || (!is_word(c) && c != '=');
 }
 
 static void try_codes(struct span text, size_t at, struct hits *hits)
@@ -96,7 +101,8 @@ static void try_codes(struct span text, size_t at, struct hits *hits)
 	for (uint32_t bits = simd_bits(codes_at(text.ptr + at)); bits; bits &= bits - 1) {
 		const char *code = text.ptr + at + first_bit(bits);
 
-		if (is_digit(code[4]) && is_digit(code[5]))
+		if (is_digit(code[4]) && is_digit(code[5]) &&
+		    (code == text.ptr || may_precede_code(code[-1])))
 			add_hit(hits, (struct hit){code, NULL});
 	}
 }

@@ -78,12 +78,12 @@ struct state {
 
 static int32_t mark_of(int64_t number)
 {
-	return number == UNKNOWN ? UNKNOWN : (int32_t)(key_with(0, number) >> 33);
+	return (int32_t)(number == UNKNOWN ? UNKNOWN : (int64_t)(key_with(0, number) >> 33));
 }
 
 static int32_t mark_of_text(struct span text)
 {
-	return text.len ? (int32_t)(map_hash(text) >> 33) : UNKNOWN;
+	return mark_of(text.len ? (int64_t)(map_hash(text) / 2) : UNKNOWN);
 }
 
 static struct entry entry_of(const struct finding *finding)

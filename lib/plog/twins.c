@@ -136,8 +136,7 @@ static enum kinship kinship_of(const struct fault *a, const struct fault *b)
 	return gap <= (serials == TASKS_SAME ? SOON : LATE) ? KIN_SAME : KIN_NONE;
 }
 
-/* The telling whose file, line and first values stand: the firmer, then a plog's, then the earlier.
- */
+/* Whose file, line and first values stand: the firmer's, then a plog's, then the earlier's. */
 static bool leads(const struct fault *earlier, const struct fault *later)
 {
 	if (earlier->nature.strength != later->nature.strength)

@@ -75,6 +75,11 @@ load logs
 	assert_output '2 A'
 }
 
+@test "a message that torch_npu's line has run into is still read" {
+	cleanly columns kind,pid <<<'Task run failed, (PID:7, Device:0, RankID:0) ERR00100 runtime result = 507018.'
+	assert_output 'aicpu 7'
+}
+
 # Each record of stdin may have only the values of one of the whole faults in $1, and null.
 assert_no_mixing() {
 	jq -r --slurpfile whole "$1" '. as $part |

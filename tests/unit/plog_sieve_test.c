@@ -13,7 +13,8 @@ enum {
 
 static void add_piece(struct buf *text)
 {
-	static const char *const words[] = {"EZ9999", "ERR00100", "GE(4100,", "E", "`", " ", "\n"};
+	static const char *const words[] = {"(EZ9999", " ERR00100", "GE(4100,", "E",
+	                                    "`",       " ",         "\n"};
 	struct span piece = forms[random_below(form_count)].anchor;
 
 	if (random_below(2)) {
@@ -22,7 +23,7 @@ static void add_piece(struct buf *text)
 	}
 	piece.len -= random_below(4) ? 0 : random_below(piece.len);
 	for (size_t i = 0; i < piece.len; i++)
-		buf_add_byte(text, random_below(8) ? piece.ptr[i] : (char)toupper(piece.ptr[i]));
+		buf_add_byte(text, (char)(random_below(8) ? piece.ptr[i] : toupper(piece.ptr[i])));
 }
 
 static bool has_hit(const struct hits *hits, size_t first, const char *at, const struct form *form)
