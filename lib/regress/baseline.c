@@ -80,7 +80,8 @@ static struct revision *last_good(const struct history *history, size_t count,
 			continue;
 		if (good)
 			comparison_run(&trial);
-		if (!good || (trial.gating == 0 && !comparison_lost_most(&trial)))
+		if (!good || (trial.gating == 0 && !comparison_lost_most(&trial) &&
+		              !(trial.lost_tests && trial.new->damaged)))
 			good = trial.new;
 		comparison_free(&trial);
 	}

@@ -127,7 +127,7 @@ static uint32_t *project(const struct settling *settling, size_t count)
 
 /* The first result of a test that was seen with a projected set. */
 struct sighting {
-	uint32_t test_plus_one, revision, dims;
+	uint32_t test_plus_one, list, dims; /* a revision has two lists: results and samples */
 };
 
 /* Whether results that differ only in this dimension, and in those dropped, share a revision. */
@@ -141,8 +141,10 @@ static bool tells_apart(struct settling *settling, struct usage *usage, size_t s
 	uint32_t *sets = project(settling, set_count);
 	struct sighting *sightings = NEW(struct sighting, lexicon->dim_sets.keys.count);
 
-	for (uint32_t index = 0; !tells && index < settling->history->revisions.count; index++) {
-		struct identities *ids = &settling->history->revisions.items[index]->result_ids;
+	for (uint32_t index = 0; !tells && index < 2 * settling->history->revisions.count;
+	     index++) {
+		struct revision *revision = settling->history->revisions.items[index / 2];
+		struct identities *ids = index % 2 ? &revision->sample_ids : &revision->result_ids;
 		const uint32_t *order = identities_order(ids, lexicon->tests.keys.count);
 		size_t clashes = 0;
 
@@ -150,7 +152,7 @@ static bool tells_apart(struct settling *settling, struct usage *usage, size_t s
 			const struct identity id = ids->items[order[i]];
 			struct sighting *first = &sightings[sets[id.dims]];
 
-			if (first->test_plus_one != id.test + 1 || first->revision != index)
+			if (first->test_plus_one != id.test + 1 || first->list != index)
 				*first = (struct sighting){id.test + 1, index, id.dims};
 			else if (lexicon_dim_value(lexicon, first->dims, usage->name) !=
 			         lexicon_dim_value(lexicon, id.dims, usage->name))
@@ -199,8 +201,9 @@ static void drop_needless(struct settling *settling, size_t set_count)
 			continue;
 		usage->dropped = !usage->varies || is_noise(settling, usage, kind);
 		/* A table of failures alone does not show what else its tests were run with. */
-		if (!usage->dropped && !usage->on_samples &&
-		    (settling->has_passes || kind == DIM_ORIGIN))
+		if (!usage->dropped &&
+		    (usage->on_samples ? kind == DIM_COLUMN
+		                       : settling->has_passes || kind == DIM_ORIGIN))
 			ARRAY_PUSH(doubtful, usage);
 	}
 	if (doubtful.count)

@@ -30,7 +30,7 @@ static const struct {
 	{ROLE_PLACE, PLACE_NAMES},
 	{ROLE_DIMENSION, "suite testsuite class classname package module"},
 	{ROLE_REMARK, "id line pid seed ts start secs seconds ms attempt attempts retry retries "
-                      "iteration iter repeat repetition rep round sample trial index "
+                      "iteration iterations iter repeat repetition rep round sample trial index "
                       "note notes comment comments description"},
 };
 

@@ -49,6 +49,12 @@ load helpers
 	gives 1 change,test,dims old new <<<$'regressed|a|{"config":"debug"}\nfixed|a|{"config":"release"}'
 }
 
+@test "a further measurement is not taken for identity, which would hide a slower number" {
+	printf '%s\n' name,size,loops,ns a,1,100,10 a,2,100,10 b,1,200,5 c,1,300,3 >old
+	printf '%s\n' name,size,loops,ns a,1,100,10 a,2,100,10 b,1,50,20 c,1,300,3 >new
+	gives 1 change,test,dims --metric ns old new <<<'regressed|b|{"size":"1"}'
+}
+
 @test "a key that only some records have is no tag of the others" {
 	printf '%s\n' '{"test":"a","status":"pass","date":"today"}' '{"test":"b","status":"fail","date":"today","stderr":"oops"}' >run
 	cleanly regress-diff -r summary -c context run
