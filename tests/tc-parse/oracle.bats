@@ -141,7 +141,13 @@ same_as_kernel_text() {
 @test "a corrupt event format costs those events, and is no crash" {
 	# The library divides by this zero while it reads the format.
 	LC_ALL=C sed 's|+ 1) << 1) - 1)|/ 0) << 1) - 1)|' "$FIXTURES/ftrace/kernel.dat" >bad.dat
-	trouble corrupt env ASAN_OPTIONS=detect_leaks=0 tc-parse bad.dat
+	if [[ ${EMULATOR:-$(uname -m)} == *aarch64* ]]; then
+		# Here that gives 0: the format reads as if a constant had changed, and no event is lost.
+		cleanly tc-parse -c ts,event bad.dat
+		assert_output "$(tc-parse -c ts,event "$FIXTURES/ftrace/kernel.dat")"
+	else
+		trouble corrupt env ASAN_OPTIONS=detect_leaks=0 tc-parse bad.dat
+	fi
 	assert_equal "$(grep -c cpu_idle <<<"$output")" "$(grep -ac cpu_idle "$FIXTURES/ftrace/kernel.txt")"
 }
 
