@@ -11,7 +11,6 @@ enum {
 	PAGE = 64 * STEP,
 	CODE_REACH = 5,
 	HASH_BITS = 16,
-	CHAIN_SHIFT = 4,
 };
 
 /* Eight bytes of an anchor. */
@@ -22,8 +21,8 @@ struct gram {
 };
 
 struct sieve {
-	uint8_t seen[1 << HASH_BITS];
-	uint16_t chains[1 << (HASH_BITS - CHAIN_SHIFT)];
+	uint8_t seen[1 << HASH_BITS]; /* whether there is a chain, in half the cache */
+	uint16_t chains[1 << HASH_BITS];
 	const struct form *short_form;
 	struct gram grams[];
 };
@@ -52,7 +51,7 @@ struct sieve *sieve_new(void)
 		}
 		for (size_t offset = 0; offset < WORD; offset++) {
 			const uint64_t folded = fold(forms[form].anchor.ptr + offset);
-			uint16_t *chain = &sieve->chains[hash(folded) >> CHAIN_SHIFT];
+			uint16_t *chain = &sieve->chains[hash(folded)];
 
 			sieve->seen[hash(folded)] = 1;
 			sieve->grams[count] =
@@ -111,7 +110,7 @@ static void try_word(const struct sieve *sieve, struct span text, size_t at, str
 {
 	const uint64_t folded = fold(text.ptr + at);
 
-	for (size_t next = sieve->chains[hash(folded) >> CHAIN_SHIFT]; next;) {
+	for (size_t next = sieve->chains[hash(folded)]; next;) {
 		const struct gram *gram = &sieve->grams[next - 1];
 
 		if (gram->folded == folded)
