@@ -7,6 +7,7 @@
 
 #include "base/span.h"
 
+#define FILE_IS_OUTPUT "this input is also the output; write to another file"
 #define FILE_SHRANK "the file shrank while it was being read; read a copy of it"
 
 /* Returns the number of bytes read. If that is short because the file ends, errno is 0. */

@@ -114,8 +114,7 @@ struct source *source_open(const char *path)
 		return NULL;
 	}
 	if (file_is_output(fd)) {
-		message_error(IN_FILE(name),
-		              "this input is also the output; write to another file");
+		message_error(IN_FILE(name), FILE_IS_OUTPUT);
 		close(fd);
 		return NULL;
 	}

@@ -1,6 +1,7 @@
 #include "io/walk.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@ struct walk {
 	FTS *tree; /* NULL if the root is not a folder */
 	bool ended;
 	enum walk_links links;
+	const char *originals;
 	struct map seen;
 };
 
@@ -21,13 +23,14 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 	return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-struct walk *walk_open(const char *root, enum walk_links links)
+struct walk *walk_open(const char *root, enum walk_links links, const char *originals)
 {
 	struct walk *walk = NEW(struct walk, 1);
 	const int flags = links == WALK_FOLLOW_LINKS ? FTS_LOGICAL : FTS_PHYSICAL | FTS_COMFOLLOW;
 
 	walk->root = mem_printf("%s", root);
 	walk->links = links;
+	walk->originals = originals;
 	if (file_is_folder(root)) {
 		walk->tree = fts_open((char *[]){walk->root, NULL}, flags | FTS_NOCHDIR, by_name);
 		if (!walk->tree)
@@ -44,6 +47,15 @@ static bool is_new(struct walk *walk, const struct stat *status)
 	return walk->links == WALK_SKIP_LINKS || map_add(&walk->seen, MAP_KEY(identity)) == known;
 }
 
+static bool is_output(const struct walk *walk, const FTSENT *file)
+{
+	if (!file_status_is_output(file->fts_statp))
+		return false;
+	if (file->fts_statp->st_size && fnmatch(walk->originals, file->fts_name, FNM_EXTMATCH) == 0)
+		message_error(IN_FILE(file->fts_path), FILE_IS_OUTPUT);
+	return true;
+}
+
 const char *walk_next(struct walk *walk)
 {
 	FTSENT *entry;
@@ -57,8 +69,7 @@ const char *walk_next(struct walk *walk)
 	while ((entry = fts_read(walk->tree))) {
 		switch (entry->fts_info) {
 		case FTS_F:
-			if (!file_status_is_output(entry->fts_statp) &&
-			    is_new(walk, entry->fts_statp))
+			if (!is_output(walk, entry) && is_new(walk, entry->fts_statp))
 				return entry->fts_path;
 			break;
 		case FTS_D:

@@ -14,8 +14,12 @@ enum walk_links {
 
 struct walk;
 
-/* A root that is not a folder, "-" included, is the walk's only path. */
-struct walk *walk_open(const char *root, enum walk_links links);
+/*
+ * A root that is not a folder, "-" included, is the walk's only path. `originals` is an extended
+ * glob for the names that the tool's real inputs have: if the output would replace such a file,
+ * that is an error. Under any other name it is taken for the report of an earlier run.
+ */
+struct walk *walk_open(const char *root, enum walk_links links, const char *originals);
 /* The next path, which lasts until the next call; NULL at the end. */
 const char *walk_next(struct walk *walk);
 void walk_close(struct walk *walk);

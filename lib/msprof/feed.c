@@ -73,6 +73,9 @@ void task_feed_put(struct task_feed *feed, size_t slot)
 	draft->kept++;
 	if (feed->wants & TASK_DERIVED_KEYS)
 		core_usage_apply(&draft->usage, feed->chip, feed->ratio_decimals, task);
+	if (feed->consumer->tags_profiles &&
+	    !fields_find(record_fields(&draft->tags), SPAN(TASK_PROFILE_TAG)))
+		record_put(&draft->tags, TASK_PROFILE_TAG, value_string(task->profile));
 	task->tags = record_fields(&draft->tags);
 	if (feed->consumer->add) {
 		hold(draft);

@@ -18,7 +18,8 @@ struct task_consumer {
 	enum plan_need need;
 	/* For NEED_STAGE: reads each input, in place of the readers of whole tasks. */
 	void (*read)(struct task_feed *feed, struct profile_file *file);
-	bool is_survey; /* it wants only to know the counters, and no tasks */
+	bool tags_profiles; /* give each task TASK_PROFILE_TAG */
+	bool is_survey;     /* it wants only to know the counters, and no tasks */
 	/* May be NULL. Comes before an input's tasks, with NULL if each has counters of its own. */
 	void (*counters)(struct task_consumer *consumer, const struct counter_set *set);
 

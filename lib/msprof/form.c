@@ -1,13 +1,13 @@
 #include "msprof/form.h"
 
 #include "base/message.h"
+#include "io/archive.h"
 #include "msprof/op_profile.h"
 #include "msprof/readers.h"
 #include "msprof/stage.h"
 
 enum {
-	GLANCE_BYTES = 4096,
-	TAR_MAGIC_OFFSET = 257,
+	GLANCE_BYTES = 4096
 };
 
 static enum profile_form database_form(struct database *database)
@@ -19,20 +19,11 @@ static enum profile_form database_form(struct database *database)
 	return stage_recognise(database) ? FORM_STAGE : FORM_NONE;
 }
 
-/* The files in it are stored as they are, so the first could pass for the whole. */
-static bool is_tar(struct source *source)
-{
-	const struct span start = source_peek(source, GLANCE_BYTES);
-
-	return start.len > TAR_MAGIC_OFFSET &&
-	       span_find_byte(span_first(start, TAR_MAGIC_OFFSET), '\0') &&
-	       span_starts(span_after(start, TAR_MAGIC_OFFSET), "ustar");
-}
-
 static void recognise(struct profile_file *file, const char *path)
 {
 	file->source = source_open(path);
-	if (!file->source || is_tar(file->source))
+	/* An archive's first file could pass for the whole. */
+	if (!file->source || archive_recognise(source_peek(file->source, GLANCE_BYTES)))
 		return;
 	if (database_recognise(file->source)) {
 		if (database_open(&file->database, file->source, path))
@@ -55,10 +46,10 @@ static const char *why_not(struct profile_file *file)
 
 	if (start.len == 0)
 		return "the input is empty; check the command or the export that made it";
-	if (is_tar(file->source))
-		return "this is a tar archive; unpack it, and give the folder";
 	if (span_starts(start, "PK\3\4"))
 		return "this is a zip file or a workbook; unpack it, or save the sheet as CSV";
+	if (archive_recognise(source_held(file->source)))
+		return "this is a tar archive; unpack it, and give the folder";
 	if (span_find_byte(start, '\0'))
 		return "this is no profile that can be read; unpack an archive, and export raw "
 		       "data with: msprof --export=on --output=DIR";
@@ -96,4 +87,15 @@ enum profile_form profile_form_at(const char *path)
 	recognise(&file, path);
 	profile_file_close(&file);
 	return file.form;
+}
+
+bool profile_is_export(const char *path)
+{
+	struct source *source = source_open(path);
+	const bool is_export =
+		source && span_find(span_first(source_peek(source, GLANCE_BYTES), GLANCE_BYTES),
+	                            span_of(task_columns[TASK_DURATION].name));
+
+	source_close(source);
+	return is_export;
 }

@@ -26,5 +26,7 @@ bool profile_file_open(struct profile_file *file, const struct profile_input *in
 void profile_file_close(struct profile_file *file);
 /* Only looks. A file of no use is no error. */
 enum profile_form profile_form_at(const char *path);
+/* Whether the file is our own `tasks`, as NDJSON or CSV. */
+bool profile_is_export(const char *path);
 
 #endif

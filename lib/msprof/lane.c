@@ -10,7 +10,7 @@ size_t tag_sets_add(struct tag_sets *sets, struct fields tags)
 		return 0;
 	record_clear(&sets->strings);
 	while ((tag = fields_next(&tags)))
-		if (tag->value.type == VALUE_TEXT)
+		if (tag->value.type == VALUE_TEXT && !span_is(tag->key, TASK_PROFILE_TAG))
 			record_add(&sets->strings, tag->key, tag->value);
 	if (sets->strings.fields.count == 0)
 		return 0;
@@ -52,8 +52,9 @@ void tag_sets_free(struct tag_sets *sets)
 size_t lanes_add(struct lanes *lanes, const struct task *task)
 {
 	struct lane lane = {task->rank, task->device_id, tag_sets_add(&lanes->tags, task->tags)};
+	const struct span tagged = value_span(fields_get(task->tags, TASK_PROFILE_TAG));
 
-	if (lanes->lanes.count && task->profile == lanes->last_path) {
+	if (lanes->lanes.count && task->profile == lanes->last_path && !tagged.len) {
 		const struct lane *last = &lanes->lanes.items[lanes->last];
 
 		if (lane.rank == last->rank && lane.device_id == last->device_id &&
@@ -61,8 +62,8 @@ size_t lanes_add(struct lanes *lanes, const struct task *task)
 			return lanes->last;
 	}
 	map_add(&lanes->twins, MAP_KEY(lane));
-	lane.profile = map_add(&lanes->paths, span_of(task->profile));
-	lanes->last_path = task->profile;
+	lane.profile = map_add(&lanes->paths, tagged.len ? tagged : span_of(task->profile));
+	lanes->last_path = tagged.len ? NULL : task->profile;
 	lanes->last = map_add(&lanes->keys, MAP_KEY(lane));
 	if (lanes->last == lanes->lanes.count)
 		ARRAY_PUSH(lanes->lanes, lane);

@@ -273,6 +273,28 @@ static void plan_group(struct planner *planner, const struct file_group *group)
 		ARRAY_PUSH(planner->lacking, group);
 }
 
+/* An export that was saved beside the profiles would count their tasks twice. */
+static void drop_exports(struct profile_plan *plan)
+{
+	bool has_originals = false;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < plan->inputs.count; i++)
+		has_originals |= !plan->inputs.items[i].named &&
+		                 plan->inputs.items[i].place.part != PART_UNKNOWN;
+	for (size_t i = 0; i < plan->inputs.count; i++) {
+		const struct profile_input input = plan->inputs.items[i];
+
+		if (has_originals && !input.named && input.place.part == PART_UNKNOWN &&
+		    profile_is_export(input.path))
+			message_warn(IN_FILE(input.path), "passed by as a copy of the profiles' "
+			                                  "tasks; name it to have it read");
+		else
+			plan->inputs.items[kept++] = input;
+	}
+	plan->inputs.count = kept;
+}
+
 static const char *lack_of(const struct planner *planner, const struct file_group *group)
 {
 	if (planner->need == NEED_OP)
@@ -312,7 +334,8 @@ static void report_lacking(const struct planner *planner)
 
 static void add_argument(struct planner *planner, const char *argument)
 {
-	struct walk *walk = walk_open(argument, WALK_FOLLOW_LINKS);
+	struct walk *walk = walk_open(argument, WALK_FOLLOW_LINKS,
+	                              "@(op_summary*|kernel_details*|*.db|*info*.json*)");
 	const bool named = !file_is_folder(argument);
 
 	for (const char *path; (path = walk_next(walk));)
@@ -330,6 +353,7 @@ void profile_plan_make(struct profile_plan *plan, const struct profile_query *qu
 		add_argument(&planner, query->files[i]);
 	for (size_t i = 0; i < planner.groups.count; i++)
 		plan_group(&planner, &planner.groups.items[i]);
+	drop_exports(plan);
 	report_lacking(&planner);
 	if (plan->inputs.count == 0 && planner.lacking.count == 0)
 		message_error(IN_FILE(profile_query_name(query)), "%s",
@@ -342,6 +366,26 @@ void profile_plan_make(struct profile_plan *plan, const struct profile_query *qu
 	map_free(&planner.roots);
 	map_free(&planner.seen);
 	place_finder_free(&planner.finder);
+}
+
+bool profile_plan_has_twins(const struct profile_plan *plan)
+{
+	struct map places = {0};
+	ARRAY(const char *) profiles = {0};
+	bool found = false;
+
+	for (size_t i = 0; i < plan->inputs.count && !found; i++) {
+		const struct profile_input *input = &plan->inputs.items[i];
+		const int64_t ids[] = {input->place.rank, input->place.device_id};
+		const size_t place = map_add(&places, MAP_KEY(ids));
+
+		if (place == profiles.count)
+			ARRAY_PUSH(profiles, input->profile);
+		found = profiles.items[place] != input->profile;
+	}
+	map_free(&places);
+	free(profiles.items);
+	return found;
 }
 
 void profile_plan_free(struct profile_plan *plan)

@@ -35,6 +35,8 @@ struct profile_plan {
 /* Reports a profile that lacks what is needed: as an error if no input is left. */
 void profile_plan_make(struct profile_plan *plan, const struct profile_query *query,
                        enum plan_need need);
+/* Whether two profiles may have the same rank and device. */
+bool profile_plan_has_twins(const struct profile_plan *plan);
 void profile_plan_free(struct profile_plan *plan);
 
 #endif

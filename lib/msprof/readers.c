@@ -112,6 +112,8 @@ void tasks_write(const struct profile_query *query, struct task_consumer consume
 	struct profile_plan plan = {0};
 
 	profile_plan_make(&plan, query, consumer.need);
+	writer.consumer.tags_profiles =
+		consumer.write == task_write && profile_plan_has_twins(&plan);
 	if (plan.inputs.count > 1)
 		survey(query, &plan, &writer);
 	writer.consumer.counters = spread_counters;

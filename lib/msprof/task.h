@@ -19,6 +19,8 @@
 #define TASK_LONGEST_NS INT64_C(1000000000000000)
 
 #define TASK_COMMUNICATION "COMMUNICATION"
+/* The tag that stands for `profile` in the records of several runs. */
+#define TASK_PROFILE_TAG "profile_path"
 
 enum pipe {
 	PIPE_MAC,

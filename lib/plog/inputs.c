@@ -28,8 +28,7 @@ static struct source *open_path(const char *path, bool is_operand)
 	} else if (fd < 0) {
 		message_error(IN_FILE(name), "cannot open: %s", strerror(errno));
 	} else if (is_operand && file_is_output(fd)) {
-		message_error(IN_FILE(name),
-		              "this input is also the output; write to another file");
+		message_error(IN_FILE(name), FILE_IS_OUTPUT);
 		close(fd);
 	} else {
 		return source_of_fd(fd, name);
@@ -124,7 +123,7 @@ bool inputs_next(struct inputs *inputs)
 			inputs->path = inputs_name(operand);
 			return inputs->is_operand = true;
 		}
-		inputs->walk = walk_open(operand, WALK_SKIP_LINKS);
+		inputs->walk = walk_open(operand, WALK_SKIP_LINKS, "@(plog|device)-*.log");
 	}
 }
 

@@ -142,7 +142,7 @@ static size_t shared_folders(const char *const *paths, size_t count)
 static void load_path(const struct intake *blank, const char *root, size_t stem)
 {
 	const bool in_folder = file_is_folder(root);
-	struct walk *walk = walk_open(root, WALK_FOLLOW_LINKS);
+	struct walk *walk = walk_open(root, WALK_FOLLOW_LINKS, "*.@(sum|tap|xml)");
 	const char *path;
 
 	while ((path = walk_next(walk))) {

@@ -130,3 +130,23 @@ resave() {
 	cleanly rows tasks -r time all
 	assert_output 6
 }
+
+@test "an export that is saved among the profiles is not counted again" {
+	cp -R "$ROOT/examples/samples/profile-before" run
+	ms-metrics -r ops run >expected
+	ms-metrics -o run/tasks.csv run
+	ms-metrics -q -o run/all.ndjson run
+	run -0 --separate-stderr ms-metrics -r ops run
+	assert_output "$(<expected)"
+	assert_stderr_has 'tasks.csv: passed by'
+}
+
+@test "two runs that are exported together stay two, and their operators add up" {
+	runs=("$ROOT"/examples/samples/profile-{before,after})
+	for format in ndjson csv; do
+		for report in time ops; do
+			cleanly ms-metrics -r $report < <(ms-metrics -f $format "${runs[@]}")
+			assert_output "$(ms-metrics -r $report "${runs[@]}")"
+		done
+	done
+}

@@ -71,6 +71,22 @@ has_open() {
 	assert_untouched
 }
 
+@test "-o may replace an earlier report in a folder that is read, but not an input there" {
+	mkdir old new
+	cp -R "$SAMPLES"/{ascend-log,profile-before} .
+	cp "$SAMPLES/old.sum" old/gcc.sum
+	cp "$SAMPLES/old.sum" new/gcc.sum
+	for job in 'plog-extract ascend-log' 'ms-metrics -r ops profile-before' 'regress-diff old new'; do
+		input=$(find "${job##* }" -type f -not -name '*.json' -print -quit)
+		cp "$input" before
+		read -ra words <<<"$job"
+		trouble 'also the output' "${words[@]}" -o "$input"
+		cmp "$input" before
+		cleanly "${words[@]}" -o "${job##* }/report.html"
+		cleanly "${words[@]}" -o "${job##* }/report.html"
+	done
+}
+
 @test "a closed pipe ends an endless run, and one whose input is silent, by SIGPIPE and quietly" {
 	cleanly timeout 60 bash -c "yes '$LINE' 2>&- | tc-parse -c n | head -n 1; echo \${PIPESTATUS[1]}"
 	assert_output $'{"n":1}\n141'
