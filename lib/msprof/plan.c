@@ -371,7 +371,7 @@ void profile_plan_make(struct profile_plan *plan, const struct profile_query *qu
 bool profile_plan_has_twins(const struct profile_plan *plan)
 {
 	struct map places = {0};
-	ARRAY(const char *) profiles = {0};
+	const char **profiles = NEW(const char *, plan->inputs.count + 1); /* of each place */
 	bool found = false;
 
 	for (size_t i = 0; i < plan->inputs.count && !found; i++) {
@@ -379,12 +379,11 @@ bool profile_plan_has_twins(const struct profile_plan *plan)
 		const int64_t ids[] = {input->place.rank, input->place.device_id};
 		const size_t place = map_add(&places, MAP_KEY(ids));
 
-		if (place == profiles.count)
-			ARRAY_PUSH(profiles, input->profile);
-		found = profiles.items[place] != input->profile;
+		found = profiles[place] && profiles[place] != input->profile;
+		profiles[place] = input->profile;
 	}
 	map_free(&places);
-	free(profiles.items);
+	free(profiles);
 	return found;
 }
 
