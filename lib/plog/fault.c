@@ -123,10 +123,8 @@ void fault_add_log(struct fault *fault, struct span path, uint64_t line, bool fi
 
 void fault_add_time(struct fault *fault, int64_t time)
 {
-	int64_t *own = &fault->numbers[NUMBER_TIME];
-	const int64_t early = MIN(*own, time), late = MAX(*own, time);
-
-	*own = early == UNKNOWN || (early % SECOND == 0 && late - early < SECOND) ? late : early;
+	if (local_time_precedes(time, fault->numbers[NUMBER_TIME]))
+		fault->numbers[NUMBER_TIME] = time;
 }
 
 static void add_nature(struct nature *nature, struct nature other)

@@ -85,7 +85,7 @@ void incidents_add(struct incidents *incidents, const struct finding *finding, b
 		                                               .order = number});
 	struct moment *moment = &incidents->moments.items[number];
 
-	if (moment->count++ == 0 || finding->time < moment->first.time)
+	if (moment->count++ == 0 || local_time_precedes(finding->time, moment->first.time))
 		moment->first = witness_of(incidents, finding, is_new);
 	if (!moment->lost_peer.len)
 		moment->lost_peer = keep(incidents, finding->peer);
@@ -100,10 +100,9 @@ static bool is_victim(const struct moment *moment)
 	return kind_is_in(moment->first.kind, KINDS_VICTIM);
 }
 
-/* What has no time comes last. */
 static int compare_times(int64_t a, int64_t b)
 {
-	return (uint64_t)a < (uint64_t)b ? -1 : a != b;
+	return local_time_precedes(a, b) ? -1 : a != b;
 }
 
 static int by_time(const void *left, const void *right)
@@ -246,7 +245,7 @@ static int by_start(const void *left, const void *right)
 
 static int by_rank(const void *left, const void *right)
 {
-	return compare_times(*(const int32_t *)left, *(const int32_t *)right);
+	return *(const int32_t *)left - *(const int32_t *)right;
 }
 
 static void sort_ranks(struct incident *incident)

@@ -158,6 +158,8 @@ static void close_tellings(struct fault *fault)
  */
 static int64_t time_of_block(const struct error_block *block)
 {
+	if (local_time_refines(block->head_time, block->herald_time))
+		return block->head_time;
 	const int64_t head = block->head_is_of_fault ? block->head_time : UNKNOWN;
 
 	return time_between(head, block->herald_time) <= MINUTE ? known_or(head, block->herald_time)

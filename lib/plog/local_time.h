@@ -19,6 +19,24 @@ enum {
 	LOCAL_TIME_LENGTH = sizeof "2025-01-31T23:59:59.123456" - 1
 };
 
+/* Whether it has a fraction. torch_npu's line gives whole seconds only. */
+static inline bool local_time_is_precise(int64_t time)
+{
+	return time % SECOND > 0;
+}
+
+/* Whether `time` says more exactly what `other` says in whole seconds. */
+static inline bool local_time_refines(int64_t time, int64_t other)
+{
+	return local_time_is_precise(time) && time - time % SECOND == other;
+}
+
+/* A whole second comes after the precise times within it, and UNKNOWN after everything. */
+static inline bool local_time_precedes(int64_t a, int64_t b)
+{
+	return local_time_refines(a, b) || ((uint64_t)a < (uint64_t)b && !local_time_refines(b, a));
+}
+
 /*
  * Takes 2025-01-31-23:59:59{.123.456}, as logs write it, or the ISO form. Otherwise returns
  * UNKNOWN and takes nothing.

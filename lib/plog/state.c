@@ -124,7 +124,7 @@ static bool marks_differ(const struct entry *a, const struct entry *b, enum mark
 /* HCCL's ids give way to the runtime's, and the first line of a telling only guesses its kind. */
 static bool recalls(const struct entry *old, const struct entry *now, bool is_echo)
 {
-	const bool exact = old->time == now->time && old->time > 0 && old->time % SECOND;
+	const bool exact = old->time == now->time && local_time_is_precise(old->time);
 	const bool waits =
 		kind_is_in(old->kind, KINDS_NOTIFY) && kind_is_in(now->kind, KINDS_NOTIFY);
 	const bool began = exact && old->marks[MARK_CODE] == UNKNOWN &&

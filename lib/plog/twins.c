@@ -164,7 +164,8 @@ static void merge(struct fault *fault, struct fault *other, enum kinship kinship
 		fault_add_log(fault, fault_text(other, TEXT_LOG), other->line, false);
 	}
 	/* A console's time is only near that of the fault. */
-	if (time != UNKNOWN && !other->stamped && (fault->stamped || !fault_is_firm(other)))
+	if (time != UNKNOWN && !other->stamped && (fault->stamped || !fault_is_firm(other)) &&
+	    !local_time_refines(fault->numbers[NUMBER_TIME], time))
 		fault->numbers[NUMBER_TIME] = time;
 	other->merged = true;
 }

@@ -77,6 +77,11 @@ read_back() { plog-extract "$1" | columns $KEYS; }
 	assert_output $'0 [79]\n0x800000 [23,78]'
 }
 
+@test "of two ranks that time out in one second, the verdict names the earlier" {
+	cleanly columns pid,time -r verdict "$LOGS/console-timeout-two-ranks.log"
+	assert_output '359 2025-12-29T13:22:34.252439'
+}
+
 @test "-r lines has a record for each line with a plog prefix" {
 	log=$LOGS/tree-910-l1/dfx/log/host/cann/debug/plog/plog-370_20230713074107861.log
 	cleanly columns level,module,pid -r lines "$log"

@@ -86,3 +86,20 @@ verdict() {
 	cleanly columns pid,rank worker
 	assert_output $'4100 -\n4100 76'
 }
+
+@test "a time in whole seconds never beats a precise one of that second" {
+	pid=1 us=900.000 kernel=Precise kernel_messages | pid=1 us=900.000 block >precise
+	kernel=Coarse kernel_messages | pid=2 block | sed 's/ [-0-9:]*\.100\.000 / /' >coarse
+	for order in 'precise coarse' 'coarse precise'; do
+		cleanly columns kernel_name,time,started -r verdict "${order% *}" "${order#* }"
+		assert_output 'Precise 2025-03-01T10:00:00.900000 2025-03-01T10:00:00.900000'
+	done
+}
+
+@test "a head of any code gives the fraction of torch_npu's second, but no older time" {
+	{ echo 'launch failed' && kernel_messages; } | block | sed s/EZ9999/EZ9903/ >log
+	cleanly columns time log
+	assert_output 2025-03-01T10:00:00.100000
+	cleanly columns time < <(sed s/10:00:00.100/09:59:58.100/ log)
+	assert_output 2025-03-01T10:00:00.000000
+}
