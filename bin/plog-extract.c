@@ -1,3 +1,4 @@
+#include "cli/shared.h"
 #include "cli/tool.h"
 #include "plog/inquiry.h"
 
@@ -52,7 +53,8 @@ static bool run(const struct run *run)
 		return message_error(
 			NOWHERE,
 			"--state and --collect work on faults; use another report than lines");
-	if (state_path && !(inquiry.state = state_open(state_path, run->threads)))
+	if (state_path &&
+	    !(inquiry.state = state_open(state_path, shared_settings.output, run->threads)))
 		return false;
 	inquiry.inputs = (struct inputs){run->files, run->file_count, .own_file = state_path};
 	inquiry.hosts.tag = value_span(field_value(sink_tag(run->sink, "host")));

@@ -106,10 +106,12 @@ static enum flow read_member(struct source *source, struct buf *out, size_t want
 	(void)deadline_ms;
 	if (got < 0) {
 		bundle->ended = got == ARCHIVE_FATAL;
-		return source_fail(
-			source,
-			"cannot unpack: %.*s; get a whole copy of the archive, with no password",
-			SPAN_ARG(reason(bundle)));
+		if (source_failed(bundle->source))
+			return FLOW_FAILED;
+		return source_fail(source,
+		                   "cannot unpack (%.*s): the archive is cut short, damaged or "
+		                   "locked; get a whole copy, with no password",
+		                   SPAN_ARG(reason(bundle)));
 	}
 	out->len += (size_t)got;
 	return got ? FLOW_DATA : FLOW_END;

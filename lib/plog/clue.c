@@ -61,8 +61,7 @@ static void introduce(struct reading *reading, const char *at)
 		const struct span prefix =
 			reading->stamped ? span_between(before.ptr, reading->stamp.start) : before;
 
-		reading->launcher = prefix.len ? launcher_read(prefix)
-		                               : (struct launcher){.pid = UNKNOWN, .rank = UNKNOWN};
+		reading->launcher = prefix.len ? launcher_read(prefix) : NO_LAUNCHER;
 		reading->introduced = true;
 	} else if (reading->done > reading->line.ptr && reading->done < at) {
 		const struct span between =
@@ -92,6 +91,7 @@ static struct clue *start_clue(struct reading *reading, const char *at)
 	clue->launcher = reading->launcher;
 	clue->text_count = 0;
 	memset(clue->numbers, 0xff, sizeof clue->numbers);
+	clue->numbers[NUMBER_CLOCK] = clue->launcher.clock;
 	if (clue->stamped) {
 		clue->numbers[NUMBER_PID] = reading->stamp.pid;
 		clue->numbers[NUMBER_THREAD] = reading->stamp.tid;
@@ -124,7 +124,7 @@ static bool is_head_code(const struct reading *reading, const char *at)
 	const struct span rest = span_between(at + CODE_LENGTH, span_end(reading->line));
 
 	return span_starts(rest, ":") || span_starts(rest, "[PID") || span_starts(rest, "):") ||
-	       span_starts(rest, "  ") || (memcmp(at + 2, "9999 ", 5) == 0);
+	       rest.len - words_trim_left(rest).len > 1 || (memcmp(at + 2, "9999 ", 5) == 0);
 }
 
 /* A message ends at its suffix, where the next starts, or with the line. */
@@ -175,12 +175,12 @@ static void read_torch_line(struct reading *reading, const char *code)
 /* Takes `[PID: 4100] 2025-03-01-10:00:00.123.456`, or whichever half is there. */
 static void take_pid_and_time(struct span *text, struct clue *clue)
 {
-	*text = span_trim_left(*text);
+	*text = words_trim_left(*text);
 	if (span_take(text, "[PID:")) {
-		*text = span_trim_left(*text);
+		*text = words_trim_left(*text);
 		clue->numbers[NUMBER_PID] = words_take_number_before(text, "]");
 		span_take(text, "]");
-		*text = span_trim_left(*text);
+		*text = words_trim_left(*text);
 	}
 	const char *start = text->ptr;
 	const int64_t time = local_time_take(text);
@@ -209,7 +209,7 @@ static void read_head(struct reading *reading, const char *at)
 		span_take(&rest, ":");
 		take_pid_and_time(&rest, clue);
 	}
-	rest = span_trim_left(rest);
+	rest = words_trim_left(rest);
 	if (rest.len > CODE_LENGTH + 2 && rest.ptr[0] == '(' && words_at(rest.ptr + 1, code))
 		rest = span_after(rest, CODE_LENGTH + 3);
 	const bool banner = words_find(span_first(rest, 16), SPAN("Inner Error")) ||

@@ -32,6 +32,7 @@ enum number {
 	NUMBER_OPENER_STREAM, /* in graph mode, these two may be the graph's */
 	NUMBER_OPENER_TASK,
 	NUMBER_TIME,
+	NUMBER_CLOCK,         /* a launcher's, which has no year and so only measures gaps */
 	NUMBER_LIKELY_DEVICE, /* those of the process, where the fault's own lines name none */
 	NUMBER_LIKELY_RANK,
 	NUMBER_RET_CODE,

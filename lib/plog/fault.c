@@ -67,6 +67,15 @@ struct span fault_text(const struct fault *fault, enum text name)
 	return found;
 }
 
+struct span fault_memory_figures(struct span error)
+{
+	const char *end = span_starts(error, "Tried to allocate")
+	                          ? span_find(error, SPAN(" already allocated"))
+	                          : NULL;
+
+	return end ? span_between(error.ptr, end) : (struct span){0};
+}
+
 static void append(struct fault *fault, struct fault_text text)
 {
 	const struct span bytes = span_first(text.text, UINT16_MAX);

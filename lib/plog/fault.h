@@ -67,6 +67,9 @@ bool fault_next_text(struct span *rest, struct fault_text *text);
 /* The last text of that name, or an empty one. */
 struct span fault_text(const struct fault *fault, enum text name);
 
+/* The sizes in torch_npu's out-of-memory text, which tell one such fault from the next; or none. */
+struct span fault_memory_figures(struct span error);
+
 static inline bool fault_has(const struct fault *fault, enum text name)
 {
 	return fault->texts_held >> name & 1;

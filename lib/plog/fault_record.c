@@ -119,7 +119,7 @@ static void put_error(struct record *record, const struct finding *finding)
 	put_text(record, "error_code", finding->code);
 	put_set(record, "error_bits", &fault->bits.set, family != BITS_UNKNOWN, BITS_UNKNOWN);
 	put_set(record, "error_names", &fault->bits.set, family != BITS_UNKNOWN, family);
-	put_text(record, "error_text", fault_text(fault, TEXT_ERROR));
+	put_text(record, "error_text", finding->error);
 	put_text(record, "meaning", finding->meaning);
 	record_put(record, "hardware_suspect", value_bool(finding->hardware_suspect));
 	put_hex(record, "ret_code", fault->numbers[NUMBER_RET_CODE]);
@@ -214,6 +214,7 @@ bool fault_record_read(struct fields fields, struct finding *finding)
 	finding->kernel_base = value_span(take(fields, &rest, "kernel_base"));
 	finding->node = value_span(take(fields, &rest, "node_name"));
 	finding->code = value_span(take(fields, &rest, "error_code"));
+	finding->error = value_span(take(fields, &rest, "error_text"));
 	finding->meaning = value_span(take(fields, &rest, "meaning"));
 	const struct value suspect = take(fields, &rest, "hardware_suspect");
 

@@ -158,6 +158,7 @@ struct finding finding_of(const struct fault *fault, struct finding_texts *texts
 		.line = (int64_t)fault->line,
 		.host = fault_text(fault, TEXT_HOST),
 		.code = fault_text(fault, fault_has(fault, TEXT_CODE) ? TEXT_CODE : TEXT_HEAD_CODE),
+		.error = fault_text(fault, TEXT_ERROR),
 		.peer = name_peer(fault, &texts->peer),
 		.file = fault_text(fault, TEXT_LOG),
 		.fault = fault,

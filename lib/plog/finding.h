@@ -11,7 +11,7 @@ struct finding {
 	bool hardware_suspect;
 	int64_t time, pid, rank, device, chip, die, stream, task, flip, timeout, remote_rank;
 	int64_t line;
-	struct span host, kernel, kernel_base, node, code, meaning, peer, file;
+	struct span host, kernel, kernel_base, node, code, error, meaning, peer, file;
 
 	/* Exactly one of these. */
 	const struct fault *fault;

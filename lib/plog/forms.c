@@ -249,6 +249,7 @@ const struct form forms[] = {
 	{SPAN_INIT("execution failed, reason="), api_reason},
 	{SPAN_INIT("runtime result = "), SENSES({ELSE, CLUE_API, WEAK(ECHO), KEYS(API_CODE(""))})},
 	{SPAN_INIT("error code is 507"), api_hint},
+	{SPAN_INIT("error code is 107"), api_hint},
 	{SPAN_INIT("error code is 207"), api_hint},
 	{SPAN_INIT("synchronize failed, error code:"),
 	 SENSES({ELSE, CLUE_API, WEAK(HINT), KEYS(API_CODE(""))})},

@@ -173,6 +173,7 @@ static void add_block(struct fault *fault, const struct error_block *block, bool
 	numbers[NUMBER_PID] = known_or(block->pid, numbers[NUMBER_PID]);
 	numbers[NUMBER_RANK] = block->rank;
 	numbers[NUMBER_LAUNCH_RANK] = known_or(block->launch_rank, numbers[NUMBER_LAUNCH_RANK]);
+	numbers[NUMBER_LIKELY_RANK] = known_or(block->launch_task, numbers[NUMBER_LIKELY_RANK]);
 	if (fault->stamped)
 		return;
 	/* The herald names the device that the thread was using, which is the first to report. */

@@ -184,7 +184,7 @@ static void read_key(const struct log_message *message, const struct key *key, s
 
 	if (is_known(key, clue) || !find_value(message, key->words, &value))
 		return;
-	value = span_trim_left(value);
+	value = words_trim_left(value);
 	if (key->shape < SHAPE_NAME) {
 		read_number(message, key, value, clue);
 	} else if (key->shape == SHAPE_KIND) {

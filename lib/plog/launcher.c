@@ -1,6 +1,7 @@
 #include "plog/launcher.h"
 
 #include "base/mem.h"
+#include "plog/origin.h"
 #include "plog/words.h"
 
 enum {
@@ -14,7 +15,7 @@ static bool is_name(char c)
 
 static bool is_tag(char c)
 {
-	return is_name(c) || c == '/' || c == ',' || c == '|';
+	return is_name(c) || c == '/' || c == ',' || c == '|' || c == '@';
 }
 
 static bool is_clock(char c)
@@ -31,7 +32,7 @@ static bool is_colour(char c)
 static struct span after_decoration(struct span text)
 {
 	for (;;) {
-		text = span_trim_left(text);
+		text = words_trim_left(text);
 		struct span rest = text;
 
 		if (span_take(&rest, "^[[")) {
@@ -49,12 +50,10 @@ static struct span after_decoration(struct span text)
 /* Tells `worker-1: ` from `RuntimeError: `, `error: ` and the `run.log: ` of grep. */
 static bool is_label(struct span name)
 {
-	static const char *const endings[] = {".log", ".txt", ".out", ".err"};
 	bool marked = false, capital = false;
 
-	for (size_t i = 0; i < COUNT_OF(endings); i++)
-		if (span_ends(name, endings[i]))
-			return false;
+	if (path_has_log_ending(name))
+		return false;
 	for (size_t i = 0; i < name.len; i++) {
 		marked |= is_digit(name.ptr[i]) || name.ptr[i] == '-';
 		capital |= name.ptr[i] >= 'A' && name.ptr[i] <= 'Z';
@@ -67,9 +66,14 @@ static void read_label(struct span text, struct launcher *launcher)
 	if (span_take(&text, "[")) {
 		/* torchrun's [default3]:, kubectl's [pod/a-1/main], mpirun's [1,3]<stderr>: */
 		const struct span tag = span_take_while(&text, is_tag);
+		struct span rest = tag, job;
 
+		if (span_starts(text, "]<") && span_cut(tag, ',', &job, &rest))
+			launcher->task = words_take_number(&rest);
+		else if (span_starts(text, "]") && span_take(&rest, "pod/"))
+			launcher->host = span_take_while(&rest, is_name);
 		if (tag.len && !span_starts(tag, "rank") &&
-		    (span_starts(text, "]<") ||
+		    (launcher->host.len || span_starts(text, "]<") ||
 		     (span_starts(text, "]") && is_letter(tag.ptr[0]) && is_label(tag))))
 			launcher->label = tag;
 		return;
@@ -81,19 +85,34 @@ static void read_label(struct span text, struct launcher *launcher)
 	if (span_starts(text, ": ")) {
 		/* pdsh and DeepSpeed name the machine; srun numbers the task. */
 		struct span digits = name;
+		const int64_t number = words_take_number(&digits);
 
 		launcher->label = name;
-		span_take_while(&digits, is_digit);
 		if (digits.len && !span_starts(name, "rank"))
 			launcher->host = name;
-	} else if (span_starts(span_trim_left(text), "|")) { /* docker compose */
+		/* Before an indented line it may be the line number of grep -n. */
+		if (!digits.len && !span_starts(text, ":  "))
+			launcher->task = number;
+	} else if (span_starts(words_trim_left(text), "|")) { /* docker compose */
 		launcher->label = name;
 	}
 }
 
+static int64_t read_clock(struct span prefix)
+{
+	char whole[] = "1972-12-03 06:21:44"; /* a leap year */
+	const size_t year = sizeof "1972-" - 1, length = sizeof whole - 1 - year;
+
+	if (!words_pass(&prefix, SPAN("ERROR ")) || prefix.len < length)
+		return UNKNOWN;
+	memcpy(whole + year, prefix.ptr, length);
+	prefix = span_of(whole);
+	return local_time_take(&prefix);
+}
+
 struct launcher launcher_read(struct span prefix)
 {
-	struct launcher launcher = {.pid = UNKNOWN, .rank = UNKNOWN};
+	struct launcher launcher = NO_LAUNCHER;
 	struct span rest;
 
 	/* A progress bar draws itself again and again on one line, each time after a CR. */
@@ -103,6 +122,7 @@ struct launcher launcher_read(struct span prefix)
 		prefix = span_between(redrawn + 1, span_end(prefix));
 	prefix = after_decoration(span_first(prefix, LONGEST_PREFIX));
 	read_label(prefix, &launcher);
+	launcher.clock = read_clock(prefix);
 	for (rest = prefix; words_pass(&rest, SPAN(" pid="));) {
 		const int64_t pid = words_take_number_before(&rest, "),");
 
@@ -122,5 +142,9 @@ struct launcher launcher_read(struct span prefix)
 		if (rank != UNKNOWN && (span_starts(rest, "]") || span_starts(rest, " pid=")))
 			launcher.rank = rank;
 	}
+	/* A task that starts workers of its own, as torchrun does, is not one rank. */
+	if (launcher.task != UNKNOWN &&
+	    (launcher.pid != UNKNOWN || words_find(prefix, SPAN("[default"))))
+		launcher.task = UNKNOWN;
 	return launcher;
 }

@@ -11,9 +11,13 @@
 
 struct launcher {
 	int64_t pid, rank; /* the innermost, or UNKNOWN */
+	int64_t task;  /* srun's or mpirun's number, which is the rank unless another is named */
+	int64_t clock; /* vLLM's `12-03 06:21:44`, in a year that is always the same */
 	struct span label; /* a machine, container or task; it may hold several processes */
 	struct span host;  /* the label, if it is a machine's name */
 };
+
+#define NO_LAUNCHER ((struct launcher){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN})
 
 /* `prefix` is the start of a line, in a block. */
 struct launcher launcher_read(struct span prefix);

@@ -122,9 +122,10 @@ static bool admit(struct logs *logs, struct source *source, bool is_operand)
 		return message_error(IN_FILE(source->name),
 		                     "this is a binary file, not a log or a tar or zip bundle");
 	if (is_operand && content == CONTENT_REPORT)
-		return message_error(IN_FILE(source->name),
-		                     "this report cannot be read back; only `faults` records can, "
-		                     "as NDJSON with their kind and role");
+		return message_error(
+			IN_FILE(source->name),
+			"this report cannot be read back: only NDJSON merges, not CSV or TSV; "
+			"write it with -r faults -f ndjson, and keep kind and role");
 	if (!is_operand &&
 	    (content >= CONTENT_REPORT || (content == CONTENT_CONSOLE && is_document(head))))
 		return false;

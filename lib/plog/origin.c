@@ -60,3 +60,15 @@ struct span origin_root(struct span path)
 		folder = path_folder(folder);
 	return folder;
 }
+
+struct span origin_unrotated(struct span path)
+{
+	if (!span_chop(&path, ".gz") && !span_chop(&path, ".xz"))
+		span_chop(&path, ".zst");
+	struct span stem = path;
+
+	while (stem.len && (is_digit(span_end(stem)[-1]) || strchr(".-_", span_end(stem)[-1])))
+		stem.len--;
+	/* The number in job-7 or job.7 is the job's. */
+	return path_has_log_ending(stem) ? stem : path;
+}

@@ -21,12 +21,20 @@ struct origin {
 struct origin origin_of(struct span path, const struct host_rule *rule);
 /* The folder above debug/plog and its like. Pids repeat across containers, but not within this. */
 struct span origin_root(struct span path);
+/* The path that a log had before it was rotated and packed: a.log for a.log.1.gz. */
+struct span origin_unrotated(struct span path);
 
 static inline struct span path_name(struct span path)
 {
 	const char *slash = span_find_last(path, '/');
 
 	return slash ? span_between(slash + 1, span_end(path)) : path;
+}
+
+static inline bool path_has_log_ending(struct span path)
+{
+	return span_ends(path, ".log") || span_ends(path, ".txt") || span_ends(path, ".out") ||
+	       span_ends(path, ".err");
 }
 
 /* Without its last slash; empty for a bare name. */

@@ -26,7 +26,7 @@ struct scan {
 	} slots[WORK_SLOTS];
 };
 
-/* Without a host and a time, only its place tells a fault from another machine's. */
+/* With no time, or with whole seconds and no host, only its place tells a fault from another. */
 static uint64_t identity_of(const struct finding *finding)
 {
 	const int64_t numbers[] = {finding->time, finding->pid,    finding->rank, finding->device,
@@ -36,7 +36,8 @@ static uint64_t identity_of(const struct finding *finding)
 
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
 		key = key_with(key, numbers[i]);
-	if (finding->time == UNKNOWN || !finding->host.len)
+	if (finding->time == UNKNOWN ||
+	    (!finding->host.len && !local_time_is_precise(finding->time)))
 		key = key_with(key_with_text(key, finding->file), finding->line);
 	return key | 1;
 }

@@ -17,6 +17,7 @@ static void begin_block(struct speakers *speakers, struct speaker *speaker)
 		.pid = speaker->prefixed ? old.pid : UNKNOWN,
 		.rank = UNKNOWN,
 		.launch_rank = UNKNOWN,
+		.launch_task = UNKNOWN,
 		.device = UNKNOWN,
 		.chip = UNKNOWN,
 		.herald_time = UNKNOWN,
@@ -287,6 +288,7 @@ struct speaker *speakers_hear(struct speakers *speakers, const struct clue *clue
 		if (pid != UNKNOWN)
 			add_to_process(process_of(speakers, speaker->scope, pid), clue);
 	}
+	speaker->block.launch_task = known_or(clue->launcher.task, speaker->block.launch_task);
 	speaker->position = position;
 	return speakers->last = speaker;
 }

@@ -24,7 +24,7 @@ struct error_block {
 	enum stage stage;
 	bool has_banner, has_head;
 	bool head_is_of_fault;
-	int64_t pid, rank, launch_rank, device, chip;
+	int64_t pid, rank, launch_rank, launch_task, device, chip;
 	int64_t herald_time, head_time;
 	uint64_t adopter; /* the prefixed speaker that went on with this bare block, or 0 */
 };

@@ -41,15 +41,16 @@ enum mark {
 	MARK_PROCESS_COUNT,
 	MARK_FLIP = MARK_PROCESS_COUNT,
 	MARK_CODE,
+	MARK_FIGURES,
 	MARK_STREAM,
 	MARK_TASK,
 	MARK_COUNT
 };
 
 struct entry {
-	int64_t time, device;
+	int64_t time, device, line;
 	int32_t marks[MARK_COUNT]; /* hashes, or UNKNOWN */
-	uint64_t root;
+	uint64_t root, log;
 	enum kind kind;
 	bool claimed; /* by a fault of this run; each entry stands for one */
 };
@@ -91,11 +92,14 @@ static struct entry entry_of(const struct finding *finding)
 	return (struct entry){
 		.time = finding->time,
 		.device = finding->device,
+		.line = finding->line,
 		.marks = {mark_of(finding->pid), mark_of(finding->rank), mark_of(finding->chip),
 	                  mark_of_text(finding->host), mark_of(finding->flip),
-	                  mark_of_text(finding->code), mark_of(finding->stream),
-	                  mark_of(finding->task)},
+	                  mark_of_text(finding->code),
+	                  mark_of_text(fault_memory_figures(finding->error)),
+	                  mark_of(finding->stream), mark_of(finding->task)},
 		.root = key_with_text(0, origin_root(finding->file)),
+		.log = key_with_text(0, origin_unrotated(finding->file)),
 		.kind = finding->kind,
 	};
 }
@@ -106,7 +110,7 @@ static uint32_t key_of(const struct finding *finding, const struct entry *entry,
 	const uint64_t keys[ROUTE_COUNT] = {
 		key_with(key_with(key_with(route, finding->pid), finding->time), finding->task),
 		key_with(key_with(process ^ entry->root, finding->stream), finding->task),
-		key_with(key_with_text(route, finding->file), finding->line),
+		key_with(key_with(route, (int64_t)entry->log), finding->line),
 		key_with(process, (int64_t)entry->root),
 	};
 
@@ -121,12 +125,25 @@ static bool marks_differ(const struct entry *a, const struct entry *b, enum mark
 	return false;
 }
 
+/*
+ * With no time, the next job's fault may read just the same, and only its place differs. The line
+ * of a mere echo does not count, since it moves to the fault's own once that has been written.
+ */
+static bool places_differ(const struct entry *old, const struct entry *now)
+{
+	const bool told = old->marks[MARK_CODE] != UNKNOWN || old->marks[MARK_FIGURES] != UNKNOWN;
+	const bool named = old->marks[MARK_PID] != UNKNOWN && old->marks[MARK_TASK] != UNKNOWN;
+
+	if (old->time != UNKNOWN && now->time != UNKNOWN)
+		return false;
+	return old->log != now->log || (told && !named && old->line != now->line);
+}
+
 /* HCCL's ids give way to the runtime's, and the first line of a telling only guesses its kind. */
 static bool recalls(const struct entry *old, const struct entry *now, bool is_echo)
 {
 	const bool exact = old->time == now->time && local_time_is_precise(old->time);
-	const bool waits =
-		kind_is_in(old->kind, KINDS_NOTIFY) && kind_is_in(now->kind, KINDS_NOTIFY);
+	const bool waits = old->kind == KIND_HCCL_TIMEOUT && kind_is_in(now->kind, KINDS_NOTIFY);
 	const bool began = exact && old->marks[MARK_CODE] == UNKNOWN &&
 	                   (old->marks[MARK_CHIP] == UNKNOWN || old->marks[MARK_TASK] != UNKNOWN);
 
@@ -135,8 +152,10 @@ static bool recalls(const struct entry *old, const struct entry *now, bool is_ec
 		return false;
 	if (is_echo && old->kind != KIND_OOM && now->marks[MARK_PID] != UNKNOWN &&
 	    old->time <= now->time)
-		return !marks_differ(old, now, MARK_PROCESS_COUNT);
-	return !old->claimed && time_between(old->time, now->time) <= DRIFT &&
+		return (old->time != UNKNOWN || old->log == now->log) &&
+		       !marks_differ(old, now, MARK_PROCESS_COUNT);
+	return !old->claimed && !places_differ(old, now) &&
+	       time_between(old->time, now->time) <= DRIFT &&
 	       !marks_differ(old, now, waits ? MARK_STREAM : MARK_COUNT) &&
 	       (began || kind_rows[old->kind].family & kind_rows[now->kind].family ||
 	        old->kind == now->kind ||
@@ -310,13 +329,27 @@ static int by_key(const void *left, const void *right)
 	return a->entry > b->entry ? -1 : a->entry < b->entry;
 }
 
-static bool load(struct state *state, unsigned threads)
+/* An output that did not exist until the state was created is not yet known as the output. */
+static bool undo_if_output(const struct stat *state, const char *output)
+{
+	struct stat status;
+
+	if (!output || strcmp(output, "-") == 0 || lstat(output, &status) != 0 ||
+	    status.st_dev != state->st_dev || status.st_ino != state->st_ino)
+		return false;
+	if (status.st_size == 0)
+		unlink(output);
+	return true;
+}
+
+static bool load(struct state *state, const char *output, unsigned threads)
 {
 	struct stat status;
 
 	if (state->fd < 0 || fstat(state->fd, &status) != 0)
 		return fail(state, "open");
-	if (!S_ISREG(status.st_mode) || file_status_is_output(&status))
+	if (!S_ISREG(status.st_mode) || file_status_is_output(&status) ||
+	    undo_if_output(&status, output))
 		return message_error(IN_FILE(state->path),
 		                     "give --state a regular file of its own");
 	/* Where there are no locks, as on some network file systems, runs must not overlap. */
@@ -338,7 +371,7 @@ static bool load(struct state *state, unsigned threads)
 	return loaded;
 }
 
-struct state *state_open(const char *path, unsigned threads)
+struct state *state_open(const char *path, const char *output, unsigned threads)
 {
 	struct state *state = NEW(struct state, 1);
 
@@ -346,7 +379,7 @@ struct state *state_open(const char *path, unsigned threads)
 	state->now = local_time_of_option(SPAN("0s"));
 	state->spool.fd = -1;
 	state->fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, NEW_FILE_MODE);
-	if (load(state, threads))
+	if (load(state, output, threads))
 		return state;
 	state_close(state);
 	return NULL;

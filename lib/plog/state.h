@@ -10,8 +10,11 @@
 
 struct state;
 
-/* Creates the file if there is none. NULL after an error. The path must outlive the state. */
-struct state *state_open(const char *path, unsigned threads);
+/*
+ * Creates the file if there is none. NULL after an error. The path must outlive the state.
+ * `output` is that of -o, or NULL.
+ */
+struct state *state_open(const char *path, const char *output, unsigned threads);
 /* Whether the fault is to be reported now. If so, the next state_save adds it to the file. */
 bool state_admit(struct state *state, const struct finding *finding);
 /* Call it once the reports of the admitted faults have been delivered. */

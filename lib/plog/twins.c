@@ -31,23 +31,36 @@ static bool texts_differ(const struct fault *a, const struct fault *b, enum text
 	       !span_equal(fault_text(a, name), fault_text(b, name));
 }
 
+static bool share_instant(const int64_t *a, const int64_t *b, enum number name)
+{
+	return a[name] == b[name] && local_time_is_precise(a[name]);
+}
+
+/* One pid in one microsecond is one process, unless its hosts or ranks are known to differ. */
+static bool are_copies(const struct fault *a, const struct fault *b)
+{
+	return a->scope != b->scope && a->stamped == b->stamped &&
+	       a->numbers[NUMBER_PID] == b->numbers[NUMBER_PID] &&
+	       (share_instant(a->numbers, b->numbers, NUMBER_TIME) ||
+	        share_instant(a->numbers, b->numbers, NUMBER_OPENED)) &&
+	       !facts_differ(a->numbers, b->numbers, NUMBER_LIKELY_RANK) &&
+	       !texts_differ(a, b, TEXT_HOST);
+}
+
 /* Pids repeat across containers, so tellings from two places need more than a pid in common. */
 static bool are_of_one_process(const struct fault *a, const struct fault *b, int64_t gap,
                                bool named)
 {
 	const bool timed = a->numbers[NUMBER_TIME] != UNKNOWN && b->numbers[NUMBER_TIME] != UNKNOWN;
 
-	if (a->speaker == b->speaker || a->scope == b->scope)
+	if (a->speaker == b->speaker || a->scope == b->scope || are_copies(a, b))
 		return true;
-	if ((a->stamped && b->stamped) || gap > SOON || texts_differ(a, b, TEXT_HOST) ||
+	if (a->stamped == b->stamped || gap > SOON || texts_differ(a, b, TEXT_HOST) ||
 	    facts_relate_serials(a->numbers, b->numbers) == TASKS_DIFFER)
 		return false;
 	if (a->numbers[NUMBER_PID] == UNKNOWN || b->numbers[NUMBER_PID] == UNKNOWN)
-		return a->stamped != b->stamped && named && fault_has(a, TEXT_KERNEL) &&
-		       fault_has(b, TEXT_KERNEL);
-	if (a->stamped != b->stamped)
-		return timed || named;
-	return timed && gap == 0 && a->numbers[NUMBER_TIME] % SECOND;
+		return named && fault_has(a, TEXT_KERNEL) && fault_has(b, TEXT_KERNEL);
+	return timed || named;
 }
 
 static bool is_blank_core_fault(const struct fault *fault)
@@ -105,6 +118,22 @@ static enum kinship kinship_of_weak(const struct fault *weak, const struct fault
 	               : KIN_NONE;
 }
 
+static bool figures_differ(const struct fault *a, const struct fault *b)
+{
+	const struct span x = fault_memory_figures(fault_text(a, TEXT_ERROR));
+	const struct span y = fault_memory_figures(fault_text(b, TEXT_ERROR));
+
+	return x.len && y.len && !span_equal(x, y);
+}
+
+static int64_t gap_between(const int64_t *a, const int64_t *b)
+{
+	const enum number name =
+		a[NUMBER_TIME] != UNKNOWN && b[NUMBER_TIME] != UNKNOWN ? NUMBER_TIME : NUMBER_CLOCK;
+
+	return time_between(a[name], b[name]);
+}
+
 /* `a` is the earlier. */
 static enum kinship kinship_of(const struct fault *a, const struct fault *b)
 {
@@ -118,7 +147,7 @@ static enum kinship kinship_of(const struct fault *a, const struct fault *b)
 	if (firm && (tasks == TASKS_DIFFER || !(a->nature.kinds & b->nature.kinds)))
 		return KIN_NONE;
 	const enum relation serials = facts_relate_serials(a->numbers, b->numbers);
-	const int64_t gap = time_between(a->numbers[NUMBER_TIME], b->numbers[NUMBER_TIME]);
+	const int64_t gap = gap_between(a->numbers, b->numbers);
 	const bool named = tasks == TASKS_SAME || serials == TASKS_SAME;
 
 	if (!are_of_one_process(a, b, gap, named))
@@ -126,7 +155,7 @@ static enum kinship kinship_of(const struct fault *a, const struct fault *b)
 	if (!firm)
 		return b->nature.strength <= a->nature.strength ? kinship_of_weak(b, a, gap, true)
 		                                                : kinship_of_weak(a, b, gap, false);
-	if (texts_differ(a, b, TEXT_KERNEL))
+	if (texts_differ(a, b, TEXT_KERNEL) || figures_differ(a, b))
 		return KIN_NONE;
 	if (!named)
 		return are_halves(a, b, gap) ? KIN_SAME : KIN_NONE;
@@ -141,6 +170,10 @@ static bool leads(const struct fault *earlier, const struct fault *later)
 {
 	if (earlier->nature.strength != later->nature.strength)
 		return earlier->nature.strength > later->nature.strength;
+	/* A copy may lie where its path names no host. */
+	if (fault_has(earlier, TEXT_HOST) != fault_has(later, TEXT_HOST) &&
+	    are_copies(earlier, later))
+		return fault_has(earlier, TEXT_HOST);
 	return earlier->stamped || !later->stamped;
 }
 
@@ -149,8 +182,11 @@ static void merge(struct fault *fault, struct fault *other, enum kinship kinship
 	const int64_t time = fault->numbers[NUMBER_TIME];
 	const bool both_closed = fault->closed && other->closed && fault_is_firm(other);
 
-	fault->repeats +=
-		other->repeats + (both_closed || (!other->stamped && other->block != fault->block));
+	if (are_copies(fault, other))
+		fault->repeats = MAX(fault->repeats, other->repeats);
+	else
+		fault->repeats += other->repeats + (both_closed || (!other->stamped &&
+		                                                    other->block != fault->block));
 	fault->reported |= other->reported;
 	fault->heard_ms = MAX(fault->heard_ms, other->heard_ms);
 	fault->order = MIN(fault->order, other->order);
@@ -241,13 +277,13 @@ static bool take_seat(const struct fault *fault, enum order order, struct seat *
 void twins_merge(struct fault *const *faults, size_t count)
 {
 	struct seat *seats = NEW(struct seat, count + 1);
-	bool has_console = false, has_nameless = false;
+	bool has_many_places = false, has_nameless = false;
 
 	for (size_t i = 0; i < count; i++) {
-		has_console |= !faults[i]->stamped;
+		has_many_places |= !faults[i]->stamped || faults[i]->scope != faults[0]->scope;
 		has_nameless |= faults[i]->numbers[NUMBER_PID] == UNKNOWN;
 	}
-	const bool wanted[ORDER_COUNT] = {true, has_console, has_nameless};
+	const bool wanted[ORDER_COUNT] = {true, has_many_places, has_nameless};
 
 	for (enum order order = 0; order < ORDER_COUNT && wanted[order]; order++) {
 		size_t seated = 0;

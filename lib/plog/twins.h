@@ -1,6 +1,6 @@
 /*
  * Merges the tellings of one fault: its echoes at each later call and at exit, its lines in debug/
- * and run/ or either side of a rotation, and its block on the console beside its plog.
+ * and run/ or either side of a rotation, its block on the console beside its plog, and copies.
  */
 #ifndef DIAGPIPE_PLOG_TWINS_H
 #define DIAGPIPE_PLOG_TWINS_H

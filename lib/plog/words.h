@@ -66,6 +66,15 @@ static inline struct span words_before(struct span text, struct span phrase)
 	return at ? span_between(text.ptr, at) : text;
 }
 
+/* Passes blanks, also the non-breaking ones of text that was copied from a web page. */
+static inline struct span words_trim_left(struct span text)
+{
+	do
+		text = span_trim_left(text);
+	while (span_take(&text, "\xc2\xa0"));
+	return text;
+}
+
 /* Takes a run of digits. UNKNOWN if there is none, or one too long to be an id. */
 static inline int64_t words_take_number(struct span *text)
 {

@@ -80,7 +80,7 @@ ALL='compile/Add_ab.o dump/exception_info.2.42.20250301100000200 graph/ge_proto_
 @test "of files with one name, each rank gets those nearest to its log" {
 	for rank in 1 10 2; do
 		mkdir -p job/"$rank"/{plog,ops}
-		kernel=Add_ab_7 kernel_fault >job/"$rank"/plog/p.log
+		pid=$rank kernel=Add_ab_7 kernel_fault >job/"$rank"/plog/p.log
 		touch job/"$rank"/ops/Add_ab.o
 	done
 	rm job/10/ops/Add_ab.o

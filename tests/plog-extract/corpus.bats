@@ -72,6 +72,12 @@ read_back() { plog-extract "$1" | columns $KEYS; }
 	done
 }
 
+@test "a second run with --state finds nothing new in any of them" {
+	assert_equal "$(plog-extract --state seen "$LOGS" | wc -l)" 27
+	cleanly plog-extract --state seen "$LOGS"
+	assert_output ''
+}
+
 @test "error bits that the printed code hides" {
 	cleanly columns error_code,error_bits "$LOGS"/console-{ansi-code-zero,rank-two-bits}.log
 	assert_output $'0 [79]\n0x800000 [23,78]'

@@ -254,3 +254,28 @@ core() {
 		"Aicore kernel execute failed, ${TASK/stream_id=2/stream_id=9}, fault kernel_name=Add, program id=1" \
 		"Op execute failed. origin_op_name [Add0], op_name [Add1], task_id $((3 * 65536 + 42)), stream_id 9, tid 1"
 }
+
+@test "a timed-out synchronisation or a suspected remote fault is a victim, unless it is an echo" {
+	cleanly columns kind,role,time <<-'EOF'
+		[W NPUStream.cpp:409] Warning: NPU warning, error code is 507046[Error]:
+		EE1002: 2025-03-01-10:00:00.100.200 Stream synchronize timeout. rtDeviceSynchronize execute failed, reason=[stream sync timeout]
+		        wait for compute device to finish failed, runtime result = 507046.[FUNC:Report][FILE:a.cc][LINE:1]
+	EOF
+	assert_output 'wait_timeout victim 2025-03-01T10:00:00.100200'
+	for api in 507046 507057 107020; do
+		cleanly columns kind,role <<<"RuntimeError: NPU function error, error code is $api"
+		assert_output 'wait_timeout victim'
+		cleanly columns kind < <(kernel_fault && echo "failed, runtime result = $api." | us=200.000 stamp)
+		assert_output aivec
+	done
+	cleanly columns meaning <<<'failed, runtime result = 507057.'
+	assert_output --partial 'another device'
+}
+
+@test "a head reads the same with the non-breaking spaces of a web page" {
+	for head in 'EZ9999:~[PID:~7]~2025-03-01-10:00:00.100.200~' '[PID:~7]~2025-03-01-10:00:00.100.200~Inner_Error(EZ9999):~' \
+		'EZ9999[PID:~7]~2025-03-01-10:00:00.100.200~(EZ9999):~~'; do
+		cleanly columns pid,time,cores < <(echo "${head//\~/$'\xc2\xa0'}$(core 0x10)")
+		assert_output '7 2025-03-01T10:00:00.100200 [3]'
+	done
+}

@@ -48,6 +48,9 @@ finds_a() {
 	trouble cut.tar plog-extract -c kernel_name cut.tar
 	assert_output '{"kernel_name":"A"}'
 	trouble stdin plog-extract < <(gzip <whole.tar | head -c -4)
+	gzip <whole.tar | head -c 9000 >cut.tgz
+	trouble 'cut.tgz: the gzip data is cut short' plog-extract cut.tgz
+	trouble 'cut short' plog-extract cut.tar
 	zip -qr0 whole.zip log
 	trouble 'z.log: cannot unpack' plog-extract < <(LC_ALL=C sed 's/task_id=777,/task_id=778,/' whole.zip)
 	zip -qr -P word locked.zip log
@@ -121,7 +124,9 @@ shrink_meanwhile() {
 
 @test "records that cannot be read back are refused or counted" {
 	plog-extract log >faults
-	trouble 'cannot be read back' plog-extract < <(plog-extract -f csv log)
+	for format in csv tsv; do
+		trouble 'only NDJSON merges' plog-extract < <(plog-extract -f $format log)
+	done
 	trouble 'cannot be read back' plog-extract < <(plog-extract -r verdict log)
 	trouble 'cannot be read back' plog-extract < <(jq . faults)
 	trouble 'cannot be read back' plog-extract < <(jq -sc . faults)

@@ -41,8 +41,14 @@ load logs
 		- - 7@|(EngineCore_DP0 pid=5) (RayWorkerWrapper pid=7@) 
 		- - 7@|^[[36m(TaskRunner pid=7@)^[[0m 
 		- @ 5|(TaskRunner pid=5) [rank@]: 
-		- - -|@: 
-		- - -|[1,@]<stderr>:
+		- @ -|@: 
+		- @ -|[1,@]<stderr>:
+		- @ -|[prterun-a-77\x401,@]<stderr>: 
+		- @ -|9: [rank@]: 
+		- - -|@: [default0]:
+		- - 7@|9: (Worker pid=7@) 
+		- - -|[default@]:
+		w-@ - -|[pod/w-@/main] 
 	EOF
 }
 
@@ -58,7 +64,8 @@ load logs
 
 @test "the same pid and task in two containers, or after a restart, are two faults" {
 	mkdir -p {a,b}/debug/plog
-	kernel_fault | tee a/debug/plog/p.log >b/debug/plog/p.log
+	kernel_fault >a/debug/plog/p.log
+	us=100.001 kernel_fault >b/debug/plog/p.log
 	cleanly columns file a b
 	assert_output $'a/debug/plog/p.log\nb/debug/plog/p.log'
 	cleanly columns time < <(kernel_fault && at=2025-03-01-10:20:00 serial=8 kernel_fault)
@@ -98,12 +105,12 @@ VALUES=device_id,chip_id,stream_id,task_id,kernel_name,error_code
 	two_faults >log
 	plog-extract -c $VALUES log >whole
 	mkdir cuts
-	# Each cut is a process in a folder of its own, so that one run reads them all.
+	# Each cut is a host of its own, so that one run reads them all.
 	awk -v RS='\1' '{ for (at = 1; at <= length($0); at += 1 + (at > 2000) * 6) print at }' log >places
 	sed 's|^|cuts/|' places | xargs mkdir
 	awk -v RS='\1' 'NR == 1 { text = $0; RS = "\n"; next }
 		{ file = "cuts/" $0 "/p.log"; printf "%s", substr(text, 1, $0) >file; close(file) }' log places
-	plog-extract -c $VALUES cuts | sort -u >parts
+	plog-extract -c $VALUES --host-from '\d+' cuts | sort -u >parts
 	assert_no_mixing whole <parts
 	assert [ "$(wc -l <parts)" -gt 6 ]
 }
@@ -136,4 +143,46 @@ VALUES=device_id,chip_id,stream_id,task_id,kernel_name,error_code
 		assert_equal "$(jq -r .kernel_name one)" "$(grep -oP 'kernel_name=\K[^,]+' log | uniq)"
 		plog-extract -j 4 < <(cat log) | cmp - one
 	done
+}
+
+# served CLOCK SIZE
+served() {
+	echo "(Worker_TP0 pid=55) ERROR $1 [executor.py:671] $(torch_oom "$2")"
+}
+
+@test "memory that ran out again is a new fault, by its sizes or by vLLM's clock" {
+	cleanly columns line,repeats < <(torch_oom 1.16 && torch_oom 1.16 && torch_oom 7.50)
+	assert_output $'1 1\n3 0'
+	cleanly columns line,time,repeats < <(served '11-10 01:25:12' 1.16 &&
+		served '11-10 01:25:13' 1.16 && served '11-12 09:00:00' 1.16)
+	assert_output $'1 - 1\n3 - 0'
+}
+
+@test "torch_npu's rank beats srun's number, and a line number is no rank" {
+	cleanly columns rank < <(kernel_messages | block | sed 's/^/ 3: /')
+	assert_output 3
+	cleanly columns rank < <(kernel_messages | rank=25 block | sed 's/^/ 3: /')
+	assert_output 25
+	cleanly columns rank < <(kernel_messages | block | grep -n 'kernel_name')
+	assert_output -
+}
+
+@test "a copy of a log adds no fault, unless it is another host's" {
+	mkdir -p job/node-a/debug/plog
+	kernel_fault >job/node-a/debug/plog/p.log
+	pid=7 task=3 kernel_messages | pid=7 block >job/node-a/console.log
+	tar -czf job.tgz job
+	for copy in ./job job.tgz; do
+		cleanly columns pid,repeats job $copy
+		assert_output $'7 0\n4100 1'
+	done
+	cleanly columns pid <(plog-extract job) <(plog-extract ./job)
+	assert_output $'7\n4100'
+	plog-extract -q --collect job job >/dev/null
+	cp job/node-a/debug/plog/p.log job/train.log
+	cleanly columns causes -r verdict --tag host=a job
+	assert_output 2
+	cp -R job/node-a job/node-b
+	cleanly columns host,file --host-from 'node-\w' job
+	assert_equal "$(sort <<<"$output")" "$(printf '%s\n' 'node-a job/node-a/'{console,debug/plog/p}.log 'node-b job/node-b/'{console,debug/plog/p}.log)"
 }

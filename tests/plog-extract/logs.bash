@@ -136,3 +136,8 @@ columns() {
 	rows=$(plog-extract -f tsv --no-header -c "$@") || return
 	[ -z "$rows" ] || awk -F '\t' '{ for (i = 1; i <= NF; i++) printf "%s%s", ($i == "" ? "-" : $i), (i < NF ? " " : "\n") }' <<<"$rows"
 }
+
+# torch_oom SIZE: torch_npu's exception, which has no time and no pid.
+torch_oom() {
+	echo "RuntimeError: NPU out of memory. Tried to allocate $1 GiB (NPU 3; 60.97 GiB total capacity; 58.20 GiB already allocated; 500.00 MiB free)"
+}

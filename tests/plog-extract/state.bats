@@ -105,3 +105,29 @@ teardown() {
 	done
 	trouble 'is not a time' plog-extract --since yesterday log
 }
+
+@test "a fault with no time is new in another log, on another line or with other sizes" {
+	torch_oom 1.16 | tee job-1.out >job-2.out
+	for log in job-1.out job-2.out; do
+		cleanly columns file --state seen $log
+		assert_output $log
+	done
+	gzip -S .1.gz job-1.out
+	cleanly plog-extract --state seen --exit-code job-*
+	torch_oom 7.50 >job-2.out
+	cleanly columns line --state seen job-2.out
+	assert_output 1
+	{ echo started && torch_oom 7.50; } >job-2.out
+	cleanly columns line --state seen job-2.out
+	assert_output 2
+	cleanly plog-extract --state seen --exit-code job-*
+}
+
+@test "the state is never also the output, though neither exists yet" {
+	kernel_fault >log
+	trouble 'file of its own' plog-extract --state seen -o ./seen log
+	assert [ ! -e seen ]
+	plog-extract --state seen log >whole
+	trouble 'file of its own' plog-extract --state seen -o seen log
+	cmp seen whole
+}

@@ -82,7 +82,8 @@ verdict() {
 
 @test "the rank may come from the path" {
 	mkdir -p worker/rank_76 worker/local_rank_4
-	kernel_fault | tee worker/rank_76/p.log >worker/local_rank_4/p.log
+	kernel_fault >worker/rank_76/p.log
+	us=200.000 kernel_fault >worker/local_rank_4/p.log
 	cleanly columns pid,rank worker
 	assert_output $'4100 -\n4100 76'
 }
