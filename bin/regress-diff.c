@@ -62,6 +62,25 @@ static bool parse_alpha(const char *text)
 	return message_error(NOWHERE, "--alpha: '%s' is not a number above 0 and up to 1", text);
 }
 
+static bool parse_percent(const char *option, const char *text, double *percent)
+{
+	struct span number = span_of(text);
+
+	span_chop(&number, "%");
+	return (number_parse_real(number, percent) && *percent >= 0) ||
+	       message_error(NOWHERE, "%s: '%s' is not a number from 0 up", option, text);
+}
+
+static bool parse_threshold(const char *text)
+{
+	return parse_percent("--threshold", text, &settings.threshold_pct);
+}
+
+static bool parse_max_missing(const char *text)
+{
+	return parse_percent("--max-missing", text, &settings.max_missing_pct);
+}
+
 static const struct cli_option options[] = {
 	{0, "old", "REV", "the baseline in a history: a revision, or " LAST_GOOD,
          .text = &settings.old},
@@ -72,7 +91,7 @@ static const struct cli_option options[] = {
 	{0, "flaky", "FILE", "names or patterns of tests whose flips do not gate",
          .parse = parse_flaky},
 	{0, "max-missing", "PCT", "more of the old tests missing is trouble (50)",
-         .number = &settings.max_missing_pct},
+         .parse = parse_max_missing},
 	{0, "allow-empty", NULL, "an input without results is no trouble",
          .flag = &settings.intake.allow_empty},
 	{0, "only", "DIM=VALUE", "keep only these results: arch=x86-64", .parse = parse_only},
@@ -87,7 +106,7 @@ static const struct cli_option options[] = {
 	{0, "stat", "NAME", "compare the median, sum or min of the samples", .parse = parse_stat,
          .choices = "median sum min"},
 	{0, "threshold", "PCT", "a number must change by more than this (5)",
-         .number = &settings.threshold_pct},
+         .parse = parse_threshold},
 	{0, "floor", "AMOUNT", "and by more than this, in its own unit (0)",
          .number = &settings.floor},
 	{0, "alpha", "P", "and its p-value must be at most this (0.05)", .parse = parse_alpha},

@@ -80,8 +80,7 @@ static struct revision *last_good(const struct history *history, size_t count,
 			continue;
 		if (good)
 			comparison_run(&trial);
-		if (!good || (trial.gating == 0 && !comparison_lost_most(&trial) &&
-		              !(trial.lost_tests && trial.new->damaged)))
+		if (!good || (trial.gating == 0 && !comparison_problem(&trial)))
 			good = trial.new;
 		comparison_free(&trial);
 	}

@@ -75,6 +75,25 @@ bool comparison_lost_most(const struct comparison *comparison)
 	       (double)comparison->old_tests * comparison->options->max_missing_pct;
 }
 
+const char *comparison_problem(const struct comparison *comparison)
+{
+	const struct revision *old = comparison->old, *new = comparison->new;
+
+	if (new->problem || old->problem)
+		return new->problem ? new->problem : old->problem;
+	if (comparison->old_unit)
+		return "the unit of a number changed";
+	if (new->harness_errors > old->harness_errors)
+		return "more of the harness's lines start with `ERROR:`, so tests may not have run";
+	if (comparison->lost_tests && new->not_numbers > old->not_numbers)
+		return "a number is missing, and more values are NaN or infinite";
+	if (comparison_lost_most(comparison))
+		return "most of the old tests are missing";
+	if (comparison->lost_tests && new->damaged)
+		return "tests are missing, and lines cannot be read";
+	return new->replaced_job ? "a run was replaced by one with other tags" : NULL;
+}
+
 void comparison_free(struct comparison *comparison)
 {
 	free(comparison->changes.items);

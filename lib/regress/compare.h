@@ -59,7 +59,8 @@ struct comparison {
 	ARRAY(struct measured) measures;
 	uint64_t totals[CHANGE_COUNT];
 	uint64_t gating;
-	uint64_t old_tests, lost_tests; /* of those that the new run should list */
+	uint64_t old_tests, lost_tests;           /* of those that the new run should list */
+	const struct metric *old_unit, *new_unit; /* of a number whose unit changed, or NULL */
 };
 
 /* Fill in the members before `changes`, and leave the rest zero. */
@@ -67,6 +68,8 @@ void comparison_run(struct comparison *comparison);
 void comparison_free(struct comparison *comparison);
 /* Whether the new run lacks more of the old one's tests than --max-missing allows. */
 bool comparison_lost_most(const struct comparison *comparison);
+/* Why the comparison cannot be trusted, in a few words; NULL if it can. */
+const char *comparison_problem(const struct comparison *comparison);
 /* NULL for REASON_NONE. */
 const char *reason_text(enum reason reason);
 /* Whether the test of one of a run's results passed in another run, which does not name it. */

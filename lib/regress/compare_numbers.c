@@ -7,6 +7,9 @@ struct measuring {
 	struct comparison *comparison;
 	const struct series_list *old, *new;
 	ARRAY(struct change) waiting; /* for --fdr, which needs every p first */
+	struct map alone; /* identity and metric name of what only one side has, as `firsts` */
+	ARRAY(struct change) firsts;
+	struct buf key;
 };
 
 static enum change_kind kind_of(enum direction better, bool rose)
@@ -97,7 +100,7 @@ static void measure(struct measuring *measuring, struct change change)
 }
 
 /* Benjamini and Hochberg: the highest p that is within its rank's share of alpha. */
-static double highest_discovery(const struct comparison *comparison)
+static double highest_discovery(const struct comparison *comparison, size_t *tests)
 {
 	double *sorted = NEW(double, comparison->measures.count + 1), highest = -1;
 	size_t count = 0;
@@ -110,7 +113,62 @@ static double highest_discovery(const struct comparison *comparison)
 		if (sorted[i] * (double)count <= comparison->options->alpha * (double)(i + 1))
 			highest = sorted[i];
 	free(sorted);
+	*tests = count;
 	return highest;
+}
+
+/*
+ * Samples that are too few for the corrected level could never gate alone. The thresholds decide
+ * then, but among those that reach the plain level only, so that --fdr adds no alarm.
+ */
+static void conclude_waiting(const struct measuring *measuring)
+{
+	struct comparison *comparison = measuring->comparison;
+	const double alpha = comparison->options->alpha;
+	size_t tests;
+	const double highest_p = highest_discovery(comparison, &tests);
+
+	for (size_t i = 0; i < measuring->waiting.count; i++) {
+		struct change change = measuring->waiting.items[i];
+		const double p = comparison->measures.items[change.measured].p;
+
+		if (awaits_test(change) && p > highest_p && p <= alpha &&
+		    u_test_lowest(series_numbers(measuring->old, change.old).count,
+		                  series_numbers(measuring->new, change.new).count) *
+		                    (double)tests >
+		            alpha)
+			change.reason = REASON_TOO_FEW;
+		conclude(comparison, change, highest_p);
+	}
+}
+
+static const struct metric *metric_alone(const struct measuring *measuring, struct change change)
+{
+	const struct series *series = change.new == SIDE_ABSENT
+	                                      ? &measuring->old->items[change.old]
+	                                      : &measuring->new->items[change.new];
+
+	return &measuring->comparison->lexicon->metrics.items[series->metric];
+}
+
+/* A number that is missing in one unit and new in another has not been compared. */
+static void check_unit(struct measuring *measuring, struct change change)
+{
+	const bool lost = change.new == SIDE_ABSENT;
+
+	measuring->key.len = 0;
+	buf_add(&measuring->key, MAP_KEY(change.id));
+	buf_add(&measuring->key, metric_alone(measuring, change)->name);
+	const size_t index = map_add(&measuring->alone, buf_span(&measuring->key));
+
+	if (index == measuring->firsts.count)
+		ARRAY_PUSH(measuring->firsts, change);
+	const struct change first = measuring->firsts.items[index];
+
+	if (lost == (first.new == SIDE_ABSENT))
+		return;
+	measuring->comparison->old_unit = metric_alone(measuring, lost ? change : first);
+	measuring->comparison->new_unit = metric_alone(measuring, lost ? first : change);
 }
 
 /* Where a test has a result that says why it has no numbers, that result is the change. */
@@ -149,14 +207,17 @@ void compare_numbers(struct comparison *comparison)
 			change.old = i++;
 		if (order >= 0)
 			change.new = j++;
-		if (order == 0)
+		if (order == 0) {
 			measure(&measuring, change);
-		else
+		} else {
+			check_unit(&measuring, change);
 			add_one_sided(comparison, change);
+		}
 	}
-	const double highest_p = measuring.waiting.count ? highest_discovery(comparison) : 0;
-
-	for (size_t i = 0; i < measuring.waiting.count; i++)
-		conclude(comparison, measuring.waiting.items[i], highest_p);
+	if (measuring.waiting.count)
+		conclude_waiting(&measuring);
 	free(measuring.waiting.items);
+	free(measuring.firsts.items);
+	map_free(&measuring.alone);
+	buf_free(&measuring.key);
 }

@@ -96,7 +96,7 @@ static void survey(struct settling *settling, size_t index, uint32_t *stamps)
 		    (kind != DIM_FIRM || usage->dropped))
 			context_set(&revision->context, name_of(&lexicon->dim_names, usage->name),
 			            name_of(&lexicon->dim_values, usage->value),
-			            kind == DIM_COLUMN);
+			            kind == DIM_COLUMN || kind == DIM_HINT);
 		else if (usage->varies_here)
 			context_forget(&revision->context,
 			               name_of(&lexicon->dim_names, usage->name));
@@ -178,6 +178,8 @@ static bool is_noise(const struct settling *settling, const struct usage *usage,
 {
 	if (settling->revisions_with_dims < 2)
 		return false;
+	if (kind == DIM_HINT)
+		return usage->shared * 2 < usage->values;
 	if (usage->on_samples)
 		return kind == DIM_COLUMN && usage->shared * 3 < usage->values;
 	return usage->shared == 0 && (settling->has_passes || kind == DIM_ORIGIN);
@@ -202,8 +204,9 @@ static void drop_needless(struct settling *settling, size_t set_count)
 		usage->dropped = !usage->varies || is_noise(settling, usage, kind);
 		/* A table of failures alone does not show what else its tests were run with. */
 		if (!usage->dropped &&
-		    (usage->on_samples ? kind == DIM_COLUMN
-		                       : settling->has_passes || kind == DIM_ORIGIN))
+		    (kind == DIM_HINT ||
+		     (usage->on_samples ? kind == DIM_COLUMN
+		                        : settling->has_passes || kind == DIM_ORIGIN)))
 			ARRAY_PUSH(doubtful, usage);
 	}
 	if (doubtful.count)

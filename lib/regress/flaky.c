@@ -2,14 +2,19 @@
 
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "base/regex.h"
 #include "io/blocks.h"
+
+struct pattern {
+	struct span line;
+	struct regex *regex;
+	bool is_name;
+};
 
 struct flaky_list {
 	struct blocks blocks;
 	struct map names;
-	ARRAY(struct regex *) patterns;
+	ARRAY(struct pattern) patterns;
 };
 
 /* A name such as `test(a` or `c++` is no pattern, and is still a name. */
@@ -24,7 +29,7 @@ static void add_line(struct flaky_list *list, struct span line)
 
 	message_mute(false);
 	if (pattern)
-		ARRAY_PUSH(list->patterns, pattern);
+		ARRAY_PUSH(list->patterns, (struct pattern){name, pattern});
 }
 
 static bool commit(struct blocks *blocks, struct block *block)
@@ -50,6 +55,13 @@ bool flaky_list_read(struct flaky_list **list, const char *path)
 	return read;
 }
 
+void flaky_list_settle(struct flaky_list *list, const struct map *tests)
+{
+	for (size_t i = 0; list && i < list->patterns.count; i++)
+		list->patterns.items[i].is_name =
+			map_find(tests, list->patterns.items[i].line) != MAP_NONE;
+}
+
 bool flaky_list_has(const struct flaky_list *list, struct span test)
 {
 	if (!list)
@@ -57,7 +69,8 @@ bool flaky_list_has(const struct flaky_list *list, struct span test)
 	bool found = map_find(&list->names, test) != MAP_NONE;
 
 	for (size_t i = 0; !found && i < list->patterns.count; i++)
-		found = regex_match(list->patterns.items[i], test, NULL);
+		found = !list->patterns.items[i].is_name &&
+		        regex_match(list->patterns.items[i].regex, test, NULL);
 	return found;
 }
 
@@ -66,7 +79,7 @@ void flaky_list_free(struct flaky_list *list)
 	if (!list)
 		return;
 	for (size_t i = 0; i < list->patterns.count; i++)
-		regex_free(list->patterns.items[i]);
+		regex_free(list->patterns.items[i].regex);
 	free(list->patterns.items);
 	map_free(&list->names);
 	free(list);

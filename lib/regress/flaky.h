@@ -2,13 +2,14 @@
 #ifndef DIAGPIPE_REGRESS_FLAKY_H
 #define DIAGPIPE_REGRESS_FLAKY_H
 
-#include "base/span.h"
+#include "base/map.h"
 
 struct flaky_list;
 
 /* Adds a file to *list, which is made if it is NULL. False after an error. */
 bool flaky_list_read(struct flaky_list **list, const char *path);
-/* Both take NULL for an empty list. */
+/* All three take NULL for an empty list. A line that names one of the tests is no pattern. */
+void flaky_list_settle(struct flaky_list *list, const struct map *tests);
 bool flaky_list_has(const struct flaky_list *list, struct span test);
 void flaky_list_free(struct flaky_list *list);
 

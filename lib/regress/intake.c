@@ -93,11 +93,15 @@ uint32_t intake_duration(struct intake *intake, const char *name)
 void intake_sample(struct intake *intake, struct span test, uint32_t dims, uint32_t metric,
                    double value)
 {
-	/* libjq reads Infinity as the largest number. */
-	if (metric == NO_ID || !(fabs(value) < DBL_MAX))
+	if (metric == NO_ID)
 		return;
 	struct revision *revision = intake_revision(intake);
 
+	/* libjq reads Infinity as the largest number. */
+	if (!(fabs(value) < DBL_MAX)) {
+		revision->not_numbers++;
+		return;
+	}
 	ARRAY_PUSH(revision->sample_ids,
 	           (struct identity){lexicon_test(intake->lexicon, test), dims});
 	ARRAY_PUSH(revision->samples, (struct sample){value, metric});

@@ -81,7 +81,7 @@ uint32_t intake_metric(struct intake *intake, struct span name, struct span unit
                        enum direction better);
 /* NO_ID unless --metric names it: for the durations of tests, which are too noisy to gate on. */
 uint32_t intake_duration(struct intake *intake, const char *name);
-/* Does nothing for NO_ID, or a value that is not finite. */
+/* Does nothing for NO_ID. A value that is not finite is only counted. */
 void intake_sample(struct intake *intake, struct span test, uint32_t dims, uint32_t metric,
                    double value);
 void intake_context(struct intake *intake, const char *key, struct span value);

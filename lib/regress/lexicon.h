@@ -31,6 +31,7 @@ struct dims {
 enum dim_kind {
 	DIM_ORIGIN,  /* the file that a result is from */
 	DIM_SETTING, /* from a format's own header */
+	DIM_HINT,    /* a column whose name speaks against it */
 	DIM_COLUMN,  /* of a table, or a tag */
 	DIM_FIRM,
 };

@@ -1,8 +1,10 @@
 #include "regress/load.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/archive.h"
 #include "io/file.h"
 #include "io/walk.h"
 #include "regress/readers.h"
@@ -34,6 +36,19 @@ static bool is_named_as_results(const char *path)
 		if (span_ends(span_of(path), endings[i]))
 			return true;
 	return false;
+}
+
+/* What a crash or a full disk leaves of a report, as against a whole file of another kind. */
+static bool is_wreck(struct source *source)
+{
+	const struct span path = span_of(source->name), held = source_held(source);
+
+	if (span_find(path, SPAN("/._"))) /* macOS keeps a file's attributes there */
+		return false;
+	return span_ends(path, ".tap") ||
+	       (span_ends(path, ".xml") && !span_find(held, SPAN("</")) &&
+	        !span_find(held, SPAN("/>"))) ||
+	       (is_named_as_results(source->name) && span_count(held, '\0') == held.len);
 }
 
 /* The jobs of a build matrix each leave a file with the same tests. */
@@ -73,12 +88,17 @@ static void run_reader(struct intake *intake, const struct reader *reader, struc
 		revision->results.items[i].unlisted_is_pass = true;
 }
 
-/* A folder may hold anything beside its results, but an empty report is a run that died. */
-static void load_file(struct intake *intake, struct source *source, bool in_folder)
+/*
+ * A folder may hold anything beside its results, but an empty report is a run that died. A file
+ * is `expected` if its name had results in an earlier folder. Returns whether it has a format.
+ */
+static bool load_file(struct intake *intake, struct source *source, bool in_folder, bool expected)
 {
-	const struct reader *reader = reader_for(source, intake->options);
+	const bool archive = archive_recognise(source_peek(source, ARCHIVE_MAGIC_BYTES));
+	const struct reader *reader = archive ? NULL : reader_for(source, intake->options);
+
 	intake->path = source->name;
-	if (intake->options->format)
+	if (intake->options->format && !archive)
 		reader = reader_named(span_of(intake->options->format));
 	const bool empty = is_empty(source, reader != NULL);
 
@@ -88,14 +108,36 @@ static void load_file(struct intake *intake, struct source *source, bool in_fold
 		intake_failed(intake);
 	} else if (empty) {
 		if (!intake->options->allow_empty &&
-		    (!in_folder || is_named_as_results(source->name)))
+		    (!in_folder || expected || is_named_as_results(source->name)))
 			intake_cut(intake, "empty; if that is a run with nothing to report, use "
 			                   "--allow-empty");
-	} else if (in_folder) {
-		message_pass_by(IN_FILE(source->name), "holds no test results; passed by");
-	} else {
-		message_error(IN_FILE(source->name), UNKNOWN_FORMAT);
+	} else if (!in_folder) {
+		message_error(
+			IN_FILE(source->name), "%s",
+			archive ? "this is a tar or zip archive; unpack it, and give the folder"
+				: UNKNOWN_FORMAT);
 		intake_failed(intake);
+	} else if (expected || is_wreck(source)) {
+		intake_cut(intake,
+		           "cut off or overwritten: it should hold test results, and has none");
+	} else {
+		message_pass_by(IN_FILE(source->name), "holds no test results; passed by");
+	}
+	return reader && !empty;
+}
+
+/* A walk does not list a link that leads nowhere. */
+static void check_links(const struct intake *blank, const char *root, const struct map *reports)
+{
+	for (size_t i = 0; i < reports->keys.count; i++) {
+		char *path = mem_printf("%s/%.*s", root, SPAN_ARG(reports->keys.items[i]));
+		struct intake intake = *blank;
+		struct stat status;
+
+		intake.path = path;
+		if (stat(path, &status) != 0 && lstat(path, &status) == 0)
+			intake_cut(&intake, "a link that leads nowhere, in place of test results");
+		free(path);
 	}
 }
 
@@ -137,14 +179,18 @@ static size_t shared_folders(const char *const *paths, size_t count)
 
 /*
  * `blank` is what the intakes of an operand start from. A file is named by what follows the first
- * `stem` bytes of its path, so that a run reads the same wherever it lies.
+ * `stem` bytes of its path, so that a run reads the same wherever it lies. `reports` gathers
+ * the names in folders that had results.
  */
-static void load_path(const struct intake *blank, const char *root, size_t stem)
+static void load_path(const struct intake *blank, const char *root, size_t stem,
+                      struct map *reports)
 {
 	const bool in_folder = file_is_folder(root);
 	struct walk *walk = walk_open(root, WALK_FOLLOW_LINKS, "*.@(sum|tap|xml)");
 	const char *path;
 
+	if (in_folder && blank->operand)
+		check_links(blank, root, reports);
 	while ((path = walk_next(walk))) {
 		if (in_folder && repeats_sibling(path))
 			continue;
@@ -154,10 +200,12 @@ static void load_path(const struct intake *blank, const char *root, size_t stem)
 		intake.path = path;
 		intake.member = span_after(span_of(path), stem);
 		span_take(&intake.member, "/");
-		if (source)
-			load_file(&intake, source, in_folder);
-		else
+		if (!source)
 			intake_failed(&intake);
+		else if (load_file(&intake, source, in_folder,
+		                   map_find(reports, intake.member) != MAP_NONE) &&
+		         in_folder)
+			map_add(reports, intake.member);
 		source_close(source);
 	}
 	walk_close(walk);
@@ -178,16 +226,19 @@ void load_operands(struct history *history, const char *const *paths, size_t cou
 	struct intake blank = {
 		.history = history, .lexicon = &history->lexicon, .options = options};
 	const size_t stem = shared_folders(paths, count);
+	struct map reports = {0};
 
 	for (size_t i = 0; i < count; i++) {
 		if (i == 0 || !as_one) {
 			blank.operand = i;
 			blank.operand_name = span_of(strcmp(paths[i], "-") ? paths[i] : "stdin");
 		}
-		load_path(&blank, paths[i], as_one && count > 1 ? stem : strlen(paths[i]));
+		load_path(&blank, paths[i], as_one && count > 1 ? stem : strlen(paths[i]),
+		          &reports);
 		if (i + 1 == count || !as_one)
 			end_operand(&blank);
 	}
+	map_free(&reports);
 }
 
 void load_source(struct history *history, struct source *source, size_t operand,
@@ -201,6 +252,6 @@ void load_source(struct history *history, struct source *source, size_t operand,
 		.operand_name = span_of(source->name),
 	};
 
-	load_file(&intake, source, false);
+	load_file(&intake, source, false, false);
 	end_operand(&intake);
 }

@@ -5,50 +5,9 @@
 #include "regress/geomean.h"
 
 enum {
-	BATCH_RECORDS = 1024,
 	DIGITS_FOR_PEOPLE = 5,
 	MOST_MEANS_NOTED = 6,
 };
-
-struct presenting {
-	struct work work;
-	const struct listing_job *job;
-	size_t next, starts[WORK_SLOTS];
-};
-
-static bool fetch(struct work *work, size_t slot)
-{
-	struct presenting *presenting = CONTAINER_OF(work, struct presenting, work);
-
-	presenting->starts[slot] = presenting->next;
-	presenting->next += BATCH_RECORDS;
-	return presenting->starts[slot] < presenting->job->count;
-}
-
-static void process(struct work *work, size_t slot)
-{
-	const struct presenting *presenting = CONTAINER_OF(work, struct presenting, work);
-	const struct listing_job *job = presenting->job;
-	struct batch *batch = sink_batch(job->review->sink, slot);
-	const size_t start = presenting->starts[slot];
-
-	for (size_t i = start; i < MIN(start + BATCH_RECORDS, job->count); i++) {
-		job->put(job, i, batch_record(batch));
-		batch_put(batch);
-	}
-}
-
-static bool commit(struct work *work, size_t slot)
-{
-	return sink_commit(CONTAINER_OF(work, struct presenting, work)->job->review->sink, slot);
-}
-
-bool present_all(const struct listing_job *job)
-{
-	struct presenting presenting = {{fetch, process, commit}, job};
-
-	return work_run(&presenting.work, job->review->options->intake.threads);
-}
 
 struct value present_number(struct record *record, double number, int digits)
 {
@@ -97,12 +56,9 @@ void present_verdict(const struct review *review)
 
 	if (!comparison || !review->options->for_people)
 		return;
-	const char *problem =
-		comparison->new->problem ? comparison->new->problem : comparison->old->problem;
+	const char *problem = comparison_problem(comparison);
 	const char *verdict = comparison->gating ? "FAILED" : "PASSED";
 
-	if (!problem && comparison_lost_most(comparison))
-		problem = "most of the old tests are missing";
 	for (unsigned kind = 0; kind < CHANGE_COUNT; kind++)
 		if (comparison->totals[kind] || kind == CHANGE_REGRESSED)
 			buf_printf(&totals, "%s%ju %s", totals.len ? ", " : "",

@@ -4,16 +4,6 @@
 
 #include "regress/regress.h"
 
-/* Embed this in the report's own struct, and use CONTAINER_OF. */
-struct listing_job {
-	const struct review *review;
-	size_t count;
-	/* Fills the record with an index. Runs on any thread. */
-	void (*put)(const struct listing_job *job, size_t index, struct record *record);
-};
-
-/* Writes the records in order. False if the run must stop. */
-bool present_all(const struct listing_job *job);
 /* To so many significant digits, but with all of its whole part. The record may hold its text. */
 struct value present_number(struct record *record, double number, int digits);
 /* A number that was read, or is worked out from those, without the noise of binary fractions. */

@@ -119,6 +119,8 @@ static void read_other_line(struct sum *sum, struct span line)
 		set_dim(sum, &sum->variant, span_trim(line));
 	} else if (span_take(&line, "Native configuration is ") || span_take(&line, "Target is ")) {
 		intake_context(intake, "configuration", line);
+	} else if (span_starts(line, "ERROR: ")) {
+		intake_revision(intake)->harness_errors++;
 	} else if (sum->closing && span_take(&line, "# of ")) {
 		check_total(sum, line);
 	} else if (sum->closing && (version = span_find(line, SPAN(" version ")))) {

@@ -66,13 +66,15 @@ static void add_samples(struct intake *intake, struct span name, struct fields r
 	const struct span unit = value_span(fields_get(row, "time_unit"));
 	const double scale = nanoseconds_in(unit);
 	const struct field *field;
-	double value;
 
 	if (isnan(scale))
 		intake_cut(intake, "'%.*s' has the unknown time_unit '%.*s'", SPAN_ARG(name),
 		           SPAN_ARG(unit));
 	while ((field = fields_next(&row))) {
-		if (!value_to_real(field->value, &value) || is_bookkeeping(field->key))
+		double value = NAN; /* which arrives as null */
+
+		if ((field->value.type != VALUE_NULL && !value_to_real(field->value, &value)) ||
+		    is_bookkeeping(field->key))
 			continue;
 		const bool is_time =
 			span_is(field->key, "real_time") || span_is(field->key, "cpu_time");

@@ -62,15 +62,17 @@ static void read_samples(struct gobench *bench, struct span name, struct span re
 {
 	struct intake *intake = bench->lines.intake;
 	struct span number, unit;
-	double value;
 
 	while (span_next_word(&rest, &number)) {
+		double value = NAN;
+
 		if (!span_next_word(&rest, &unit)) {
 			intake_skip(intake, bench->lines.block, line, "a value has no unit");
-		} else if (number_parse_real(number, &value)) {
+		} else if (number_parse_real(number, &value) || span_is(number, "NaN") ||
+		           span_ends(number, "Inf")) {
 			intake_sample(intake, name, current_dims(bench),
 			              intake_metric(intake, unit, unit, direction_of(unit)), value);
-		} else if (!span_is(number, "NaN") && !span_ends(number, "Inf")) {
+		} else {
 			intake_skip(intake, bench->lines.block, line, "a value is not a number");
 			return;
 		}

@@ -214,7 +214,7 @@ static void read_gotest(struct intake *intake, struct source *source)
 		if (!took_part(test))
 			continue;
 		intake_result(intake, &finding);
-		if (test->passed)
+		if (test->passed && !isnan(test->seconds))
 			intake_sample(intake, test->name, test->dims, duration, test->seconds);
 	}
 	map_free(&run.keys);

@@ -17,6 +17,9 @@ static const struct outcome_word children[] = {
 struct suite {
 	size_t depth;
 	size_t outer_length; /* of the path without it */
+	uint64_t tests;      /* that it declares */
+	bool declares_failure;
+	uint64_t cases_before, failures_before;
 };
 
 struct junit {
@@ -26,7 +29,7 @@ struct junit {
 	size_t suite_count;
 	struct buf path, class;
 	uint32_t suite_dims, dims; /* of that path, and with that class; NO_ID after a change */
-	uint64_t cases, declared;
+	uint64_t cases, failures, declared; /* a failure may have passed on a retry */
 
 	/* The case that is open, if `depth` is not 0. */
 	size_t depth;
@@ -52,19 +55,53 @@ static struct span without_stamp(struct span name)
 	return name.len - stem.len == STAMP_DIGITS && span_chop(&stem, "-") ? stem : name;
 }
 
-static void open_suite(struct junit *junit, const char **attributes)
+static uint64_t total_of(const char **attributes, const char *name)
 {
-	const struct span name = without_stamp(xml_attribute(attributes, "name"));
-	uint64_t tests;
+	uint64_t total;
 
-	junit->suites[junit->suite_count++] = (struct suite){junit->xml.depth, junit->path.len};
+	return number_parse_uint(xml_attribute(attributes, name), &total) ? total : 0;
+}
+
+static void open_suite(struct junit *junit, struct span name, const char **attributes)
+{
+	const uint64_t tests = total_of(attributes, "tests");
+
+	junit->suites[junit->suite_count++] =
+		(struct suite){junit->xml.depth,
+	                       junit->path.len,
+	                       tests,
+	                       total_of(attributes, "failures") || total_of(attributes, "errors"),
+	                       junit->cases,
+	                       junit->failures};
 	if (junit->path.len && name.len)
 		buf_add_string(&junit->path, " > ");
 	buf_add(&junit->path, name);
 	junit->dims = NO_ID;
 	intake_context(junit->xml.intake, "hostname", xml_attribute(attributes, "hostname"));
-	if (number_parse_uint(xml_attribute(attributes, "tests"), &tests))
-		junit->declared = MAX(junit->declared, tests);
+	junit->declared = MAX(junit->declared, tests);
+}
+
+/* One total may be wrong. If both a case and the failure are lacking, that case was lost. */
+static void close_suite(struct junit *junit)
+{
+	const struct suite *suite = &junit->suites[--junit->suite_count];
+	const uint64_t cases = junit->cases - suite->cases_before;
+	struct intake *intake = junit->xml.intake;
+
+	if (suite->declares_failure && junit->failures == suite->failures_before) {
+		if (cases < suite->tests)
+			intake_cut(intake,
+			           "a suite declares %ju tests, and holds only %ju, without the "
+			           "failure that it declares",
+			           (uintmax_t)suite->tests, (uintmax_t)cases);
+		else
+			message_pass_by(IN_FILE(intake->path),
+			                "a suite declares a failure, but none of its cases failed; "
+			                "the cases count");
+		junit->failures++; /* the suites around it need not say so again */
+	}
+	junit->path.len = suite->outer_length;
+	junit->dims = NO_ID;
 }
 
 static void open_case(struct junit *junit, struct span name, struct span class)
@@ -130,7 +167,9 @@ static void open_element(struct xml_reader *xml, struct span name, const char **
 		          class.len ? class : xml_attribute(attributes, "class"));
 		read_attributes(junit, attributes);
 	} else if (span_is(name, "testsuite")) {
-		open_suite(junit, attributes);
+		open_suite(junit, without_stamp(xml_attribute(attributes, "name")), attributes);
+	} else if (span_is(name, "testsuites")) {
+		open_suite(junit, SPAN(""), attributes);
 	} else if ((child = outcome_find(children, name)) && outcome_is_failure(child->outcome)) {
 		/* Outside any case, it is the suite itself that failed to load or to set up. */
 		open_case(junit, SPAN(""), SPAN(""));
@@ -148,15 +187,16 @@ static void close_element(struct xml_reader *xml)
 		junit->finding.test = buf_span(&junit->name);
 		junit->finding.message = buf_span(&junit->message);
 		intake_result(xml->intake, &junit->finding);
-		if (junit->finding.outcome == OUTCOME_PASS)
+		if (junit->finding.outcome == OUTCOME_PASS && !isnan(junit->seconds))
 			intake_sample(xml->intake, junit->finding.test, junit->dims,
 			              junit->duration, junit->seconds);
 		junit->depth = 0;
 		junit->cases++;
+		junit->failures += outcome_is_failure(junit->finding.outcome) ||
+		                   junit->finding.outcome == OUTCOME_FLAKY;
 	} else if (junit->suite_count &&
 	           junit->suites[junit->suite_count - 1].depth == xml->depth) {
-		junit->path.len = junit->suites[--junit->suite_count].outer_length;
-		junit->dims = NO_ID;
+		close_suite(junit);
 	}
 }
 

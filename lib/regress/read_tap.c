@@ -20,7 +20,9 @@ struct level {
 	size_t depth;
 	size_t first_waiting;
 	uint64_t count, planned;
-	bool has_plan, quoted;
+	uint64_t last_number;
+	uint64_t imbalance; /* 0 if the results have the numbers 1 to `count`, in any order */
+	bool has_plan, several_plans, quoted, went_back;
 };
 
 /* Test2 and node-tap put a parent first, as `ok 1 - name {`. Its line waits here for the `}`. */
@@ -142,6 +144,26 @@ static void adopt(struct tap *tap, size_t depth, struct finding *parent)
 	}
 }
 
+static uint64_t scatter(uint64_t number)
+{
+	number *= 0x9e3779b97f4a7c15;
+	return (number ^ number >> 32) * number;
+}
+
+/* Returns the result's place in its level, from 1. */
+static uint64_t count_result(struct level *level, struct span digits)
+{
+	uint64_t number;
+
+	level->count++;
+	if (!number_parse_uint(digits, &number))
+		number = level->count;
+	level->imbalance += scatter(number) - scatter(level->count);
+	level->went_back |= level->count > 1 && number <= level->last_number;
+	level->last_number = number;
+	return level->count;
+}
+
 static void read_result(struct tap *tap, const struct tap_line *line)
 {
 	struct finding finding = tap_parse_result(line, tap->kernel, &tap->text);
@@ -149,7 +171,7 @@ static void read_result(struct tap *tap, const struct tap_line *line)
 	/* The result before this one can gain no message or parent any more. */
 	if (tap->nodes.count && tap->last_depth == 0)
 		put_nodes(tap);
-	const uint64_t ordinal = ++level_of(tap, line)->count;
+	const uint64_t ordinal = count_result(level_of(tap, line), line->number);
 
 	finding.test = finding.test.len ? arena_copy(&tap->arena, finding.test)
 	                                : arena_printf(&tap->arena, "%ju", (uintmax_t)ordinal);
@@ -217,6 +239,11 @@ static void end_document(struct tap *tap)
 	else if (top->count > top->planned)
 		message_warn(IN_FILE(intake->path), "%ju results, but the plan is for %ju",
 		             (uintmax_t)top->count, (uintmax_t)top->planned);
+	else if (top->went_back && top->imbalance && !top->several_plans)
+		intake_cut(intake,
+		           "its results are not numbered 1 to %ju: one is repeated, and another "
+		           "missing",
+		           (uintmax_t)top->planned);
 	for (size_t i = 1; i < tap->levels.count; i++)
 		if (top[i].count && !top[i].quoted)
 			intake_cut(intake, "cut off: its last subtests have no parent");
@@ -306,6 +333,7 @@ static void read_line(struct line_reader *lines, struct span text)
 		break;
 	case TAP_PLAN:
 		level = level_of(tap, &line);
+		level->several_plans = level->has_plan;
 		level->has_plan = true;
 		level->planned += line.planned;
 		tap->wants_message = false;

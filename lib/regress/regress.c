@@ -1,7 +1,10 @@
 #include "regress/regress.h"
 
+#include <stdlib.h>
+
 #include "regress/baseline.h"
 #include "regress/dimensions.h"
+#include "regress/flaky.h"
 #include "regress/load.h"
 #include "regress/narrow.h"
 #include "regress/readers.h"
@@ -51,7 +54,7 @@ static bool check_metrics(const struct history *history, const struct intake_opt
 
 static bool prepare(struct history *history, const struct regress_options *options)
 {
-	reruns_merge(history);
+	reruns_merge(history, options);
 	for (size_t i = 0; i < history->revisions.count; i++)
 		spoil_if_empty(history->revisions.items[i], &options->intake);
 	readers_align(history);
@@ -59,6 +62,7 @@ static bool prepare(struct history *history, const struct regress_options *optio
 	    !narrow_to_wanted(history, options))
 		return false;
 	dimensions_settle(history, options);
+	flaky_list_settle(options->flaky, &history->lexicon.tests);
 	return true;
 }
 
@@ -81,8 +85,17 @@ static void check_loss(const struct comparison *comparison)
 {
 	const bool disjoint =
 		comparison->lost_tests == comparison->old_tests && revision_size(comparison->new);
+	const char *problem = comparison_problem(comparison);
 
-	if (comparison_lost_most(comparison))
+	if (comparison->old_unit)
+		message_error(
+			NOWHERE,
+			"the unit of '%.*s' is '%.*s' in %.*s, but '%.*s' in %.*s; convert one "
+			"side",
+			SPAN_ARG(comparison->old_unit->name), SPAN_ARG(comparison->old_unit->unit),
+			SPAN_ARG(comparison->old->label), SPAN_ARG(comparison->new_unit->unit),
+			SPAN_ARG(comparison->new->label));
+	else if (comparison_lost_most(comparison))
 		message_error(NOWHERE,
 		              "%.*s lacks %ju of the %ju results of %.*s, more than --max-missing "
 		              "%g%%; %s",
@@ -98,6 +111,25 @@ static void check_loss(const struct comparison *comparison)
 		              "%.*s, which may have failed; mend those lines",
 		              SPAN_ARG(comparison->new->label), (uintmax_t)comparison->lost_tests,
 		              SPAN_ARG(comparison->old->label));
+	else if (problem && !comparison->new->replaced_job)
+		message_error(NOWHERE, "%.*s against %.*s: %s", SPAN_ARG(comparison->new->label),
+		              SPAN_ARG(comparison->old->label), problem);
+}
+
+static void check_replaced(const struct revision *revision)
+{
+	if (!revision->replaced)
+		return;
+	char *text = mem_printf(
+		"revision %.*s: the run tagged %s is replaced by one with other tags; if they are "
+		"jobs of a matrix, give --key TAG, and if it is a retry, --ignore-dim TAG",
+		SPAN_ARG(revision->label), revision->replaced);
+
+	if (revision->replaced_job)
+		message_error(NOWHERE, "%s", text);
+	else
+		message_pass_by(NOWHERE, "%s", text);
+	free(text);
 }
 
 static bool is_void(const struct revision *revision)
@@ -111,6 +143,7 @@ static bool compare_chosen(struct comparison *comparison, enum review_need need)
 	const bool old_complete = check_complete(comparison->old);
 	const bool new_complete = check_complete(comparison->new);
 
+	check_replaced(comparison->new);
 	if (!comparison->old && need == NEED_CHANGES && new_complete)
 		message_error(
 			NOWHERE,
@@ -137,10 +170,12 @@ bool regress_review(const struct regress_report *report, const struct regress_op
 		comparison.listing = options->all ? LIST_ALL : LIST_NOTABLE;
 	if (report->need == NEED_RUN) {
 		/* What a history knows of its earlier runs is no news. */
-		for (size_t i = 0; i < history->revisions.count; i++)
+		for (size_t i = 0; i < history->revisions.count; i++) {
 			if (!history->revisions.items[i]->problem_stored ||
 			    i + 1 == history->revisions.count)
 				check_complete(history->revisions.items[i]);
+			check_replaced(history->revisions.items[i]);
+		}
 	} else if ((report->need == NEED_CHANGES && !check_operands(history, options, operands)) ||
 	           !baseline_choose(history, operands, &comparison)) {
 		return false;
@@ -157,7 +192,14 @@ bool regress_run(const struct regress_report *report, const struct regress_optio
                  const char *const *paths, size_t count, struct sink *sink)
 {
 	struct history history;
+	size_t dashes = 0;
 
+	for (size_t i = 0; i < count; i++)
+		dashes += strcmp(paths[i], "-") == 0;
+	if (dashes > 1)
+		return message_error(
+			NOWHERE,
+			"- is given twice, but stdin can be read only once; use <(command)");
 	history_init(&history);
 	load_operands(&history, paths, count, report->need == NEED_RUN, &options->intake);
 	const bool gates = regress_review(report, options, &history, count, sink);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "record/chart.h"
+#include "record/rows.h"
 #include "regress/present.h"
 #include "regress/table_column.h"
 
@@ -152,9 +153,15 @@ static struct value word_of(const struct lexicon *lexicon, const struct result *
 	return result ? value_text(name_of(&lexicon->words, result->word)) : value_null();
 }
 
-static void put_change(const struct listing_job *job, size_t index, struct record *record)
+struct change_rows {
+	struct report_rows rows;
+	const struct review *review;
+};
+
+static void put_change(const struct report_rows *rows, size_t index, struct record *record)
 {
-	const struct comparison *comparison = job->review->comparison;
+	const struct review *review = CONTAINER_OF(rows, const struct change_rows, rows)->review;
+	const struct comparison *comparison = review->comparison;
 	const struct lexicon *lexicon = comparison->lexicon;
 	const struct change *change = &comparison->changes.items[index];
 	const struct result *old = result_of(comparison->old, change, change->old);
@@ -165,7 +172,7 @@ static void put_change(const struct listing_job *job, size_t index, struct recor
 	record_put(record, "old", status_of(old, change->old));
 	record_put(record, "new", status_of(new, change->new));
 	if (change->is_number)
-		put_number(job->review, change, record);
+		put_number(review, change, record);
 	record_put(
 		record, "message",
 		value_text_or_null(name_of(&lexicon->messages, new ? new->message : NO_MESSAGE)));
@@ -267,6 +274,7 @@ static void choose_columns(const struct review *review)
 static void write_changes(const struct review *review)
 {
 	struct comparison *comparison = review->comparison;
+	const struct change_rows changes = {{put_change}, review};
 
 	if (comparison->changes.count)
 		qsort_r(comparison->changes.items, comparison->changes.count, sizeof(struct change),
@@ -275,7 +283,17 @@ static void write_changes(const struct review *review)
 	if (review->options->for_people)
 		choose_columns(review);
 	present_verdict(review);
-	present_all(&(struct listing_job){review, comparison->changes.count, put_change});
+	report_rows_put(&changes.rows, comparison->changes.count, review->sink,
+	                review->options->intake.threads);
+	/* After an error, a page without rows is not written, and its verdict would be lost. */
+	if (review->options->for_people && comparison->changes.count == 0 &&
+	    comparison_problem(comparison)) {
+		struct record *record = sink_record(review->sink);
+
+		record_put(record, "change", value_string("incomplete"));
+		record_put(record, "test", value_text(comparison->new->label));
+		sink_put(review->sink);
+	}
 }
 
 const struct regress_report regress_changes_report = {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "record/chart.h"
+#include "record/rows.h"
 #include "regress/present.h"
 #include "regress/readers.h"
 
@@ -36,7 +37,8 @@ struct tally {
 };
 
 struct counts {
-	struct listing_job job;
+	struct report_rows rows;
+	const struct review *review;
 	const struct lexicon *lexicon;
 	struct map keys; /* dim and value, as tallies */
 	ARRAY(struct tally) tallies;
@@ -77,7 +79,7 @@ static void add_change(struct counts *counts, const struct change *change,
 	}
 	add(counts, extra + EXTRA_TEST, test, change);
 	if (change->is_number) {
-		const struct series_list *series = counts->job.review->comparison->new->series;
+		const struct series_list *series = counts->review->comparison->new->series;
 
 		add(counts, extra + EXTRA_METRIC,
 		    lexicon->metrics.items[series->items[change->new].metric].name, change);
@@ -131,10 +133,10 @@ static int most_first(const void *left, const void *right)
 	return span_compare(a->value, b->value);
 }
 
-static void put_tally(const struct listing_job *job, size_t index, struct record *record)
+static void put_tally(const struct report_rows *rows, size_t index, struct record *record)
 {
 	static const char *const extras[] = {"opt", "metric", "file", "test"};
-	const struct counts *counts = CONTAINER_OF(job, const struct counts, job);
+	const struct counts *counts = CONTAINER_OF(rows, const struct counts, rows);
 	const struct tally *tally = &counts->tallies.items[index];
 	const struct map *names = &counts->lexicon->dim_names;
 
@@ -151,7 +153,7 @@ static void write_counts(const struct review *review)
 {
 	const struct comparison *comparison = review->comparison;
 	const struct reader *reader = reader_named(comparison->new->format);
-	struct counts counts = {{review, .put = put_tally}, comparison->lexicon};
+	struct counts counts = {{put_tally}, review, comparison->lexicon};
 
 	counts.with_value =
 		mem_zeroed(counts.lexicon->dim_names.keys.count + 1, sizeof *counts.with_value);
@@ -164,9 +166,9 @@ static void write_counts(const struct review *review)
 	add_lacking(&counts, comparison);
 	if (counts.tallies.count)
 		qsort(counts.tallies.items, counts.tallies.count, sizeof(struct tally), most_first);
-	counts.job.count = counts.tallies.count;
 	present_verdict(review);
-	present_all(&counts.job);
+	report_rows_put(&counts.rows, counts.tallies.count, review->sink,
+	                review->options->intake.threads);
 	map_free(&counts.keys);
 	buf_free(&counts.key);
 	free(counts.tallies.items);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "record/chart.h"
+#include "record/rows.h"
 #include "regress/flaky.h"
 #include "regress/present.h"
 #include "regress/track.h"
@@ -50,7 +51,8 @@ struct judged {
 };
 
 struct chronicle {
-	struct listing_job job;
+	struct report_rows rows;
+	const struct review *review;
 	struct tracks tracks;
 	ARRAY(struct judged) lines;
 };
@@ -81,11 +83,11 @@ static struct value label_of(const struct tracks *tracks, uint32_t at)
 	return at == NO_ID ? value_null() : value_text(tracks->revisions.items[at]->label);
 }
 
-static void put_line(const struct listing_job *job, size_t index, struct record *record)
+static void put_line(const struct report_rows *rows, size_t index, struct record *record)
 {
 	static const char *const verdicts[] = {"broken", "flaky", "gone", "fixed"};
-	const struct chronicle *chronicle = CONTAINER_OF(job, const struct chronicle, job);
-	const struct lexicon *lexicon = &job->review->history->lexicon;
+	const struct chronicle *chronicle = CONTAINER_OF(rows, const struct chronicle, rows);
+	const struct lexicon *lexicon = &chronicle->review->history->lexicon;
 	const struct tracks *tracks = &chronicle->tracks;
 	const struct track *track = chronicle->lines.items[index].track;
 	const bool flaky =
@@ -121,13 +123,13 @@ static int worst_first(const void *left, const void *right, void *context)
 	if (a->verdict != b->verdict)
 		return a->verdict < b->verdict ? -1 : 1;
 	return x != y ? COMPARE(y, x)
-	              : present_order(&chronicle->job.review->history->lexicon, a->track->id,
+	              : present_order(&chronicle->review->history->lexicon, a->track->id,
 	                              b->track->id);
 }
 
 static void write_history(const struct review *review)
 {
-	struct chronicle chronicle = {{review, .put = put_line}};
+	struct chronicle chronicle = {{put_line}, review};
 	struct tracks *tracks = &chronicle.tracks;
 
 	tracks_follow(tracks, review->history, review->comparison ? review->comparison->new : NULL);
@@ -146,8 +148,8 @@ static void write_history(const struct review *review)
 		sink_note(review->sink, "%zu complete revisions, from %.*s to %.*s.",
 		          tracks->revisions.count, SPAN_ARG(tracks->revisions.items[0]->label),
 		          SPAN_ARG(tracks->revisions.items[tracks->revisions.count - 1]->label));
-	chronicle.job.count = chronicle.lines.count;
-	present_all(&chronicle.job);
+	report_rows_put(&chronicle.rows, chronicle.lines.count, review->sink,
+	                review->options->intake.threads);
 	free(chronicle.lines.items);
 	tracks_free(tracks);
 }

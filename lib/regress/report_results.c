@@ -2,6 +2,7 @@
  * it. */
 #include <stdlib.h>
 
+#include "record/rows.h"
 #include "regress/present.h"
 #include "regress/stored.h"
 
@@ -25,7 +26,8 @@ static const struct column columns[] = {
 };
 
 struct storing {
-	struct listing_job job;
+	struct report_rows rows;
+	const struct review *review;
 	const struct revision *revision;
 	struct record tags;
 };
@@ -72,11 +74,11 @@ static void put_sample(const struct lexicon *lexicon, const struct revision *rev
 		record_put(record, "exact", value_bool(true));
 }
 
-static void put_record(const struct listing_job *job, size_t index, struct record *record)
+static void put_record(const struct report_rows *rows, size_t index, struct record *record)
 {
-	const struct storing *storing = CONTAINER_OF(job, const struct storing, job);
+	const struct storing *storing = CONTAINER_OF(rows, const struct storing, rows);
 	const struct revision *revision = storing->revision;
-	const struct lexicon *lexicon = &job->review->history->lexicon;
+	const struct lexicon *lexicon = &storing->review->history->lexicon;
 
 	if (index < revision->results.count)
 		put_result(lexicon, revision, index, record);
@@ -122,20 +124,22 @@ static void set_tags(struct storing *storing, const struct map *all)
 
 static bool write_run(struct storing *storing)
 {
-	const struct review *review = storing->job.review;
+	const struct review *review = storing->review;
 	const struct revision *revision = storing->revision;
+	const size_t count = revision_size(revision);
+	const unsigned threads = review->options->intake.threads;
 	struct record *record;
 
-	storing->job.count = revision_size(revision);
 	if (review->options->for_people && revision->problem)
 		sink_note(review->sink, "Not complete: %s.", revision->problem);
 	if (review->options->for_people || review->options->results_only)
-		return present_all(&storing->job);
+		return report_rows_put(&storing->rows, count, review->sink, threads);
 	stored_put_run(revision, is_tag, record = sink_record(review->sink));
 	record_add_all(record, record_fields(&storing->tags));
-	if (!sink_put(review->sink) || !present_all(&storing->job))
+	if (!sink_put(review->sink) ||
+	    !report_rows_put(&storing->rows, count, review->sink, threads))
 		return false;
-	record_put(record = sink_record(review->sink), "end", value_uint(storing->job.count));
+	record_put(record = sink_record(review->sink), "end", value_uint(count));
 	record_add_all(record, record_fields(&storing->tags));
 	return sink_put(review->sink);
 }
@@ -145,7 +149,7 @@ static bool write_run(struct storing *storing)
 static void write_results(const struct review *review)
 {
 	const struct history *history = review->history;
-	struct storing storing = {{review, .put = put_record}};
+	struct storing storing = {{put_record}, review};
 	struct map keys = {0};
 	bool going = true;
 

@@ -5,9 +5,9 @@
 #ifndef DIAGPIPE_REGRESS_RERUNS_H
 #define DIAGPIPE_REGRESS_RERUNS_H
 
-#include "regress/revision.h"
+#include "regress/options.h"
 
-/* Leaves no revision with a `before`. */
-void reruns_merge(struct history *history);
+/* Leaves no revision with a `before`, and sets `replaced` where more than passes may be lost. */
+void reruns_merge(struct history *history, const struct regress_options *options);
 
 #endif

@@ -71,6 +71,7 @@ static void free_run(struct revision *revision)
 	map_free(&revision->context.keys);
 	free(revision->context.values.items);
 	free(revision->problem);
+	free(revision->replaced);
 	free(revision);
 }
 

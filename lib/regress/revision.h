@@ -58,7 +58,11 @@ struct revision {
 	uint64_t unnamed_passes;                 /* that a failure list only counts */
 	char *problem;                           /* why it is not complete, or NULL */
 	bool problem_told;
-	bool damaged; /* a line of it could not be read */
+	bool damaged;            /* a line of it could not be read */
+	uint64_t harness_errors; /* DejaGnu's ERROR lines */
+	uint64_t not_numbers;    /* samples that were NaN or infinite, and are left out */
+	char *replaced;    /* the tags of a run that a run with other tags replaced, or NULL */
+	bool replaced_job; /* that run was a job of a matrix, by all appearances */
 
 	/* For stored runs. */
 	bool stored;         /* it has a record in the stored form */

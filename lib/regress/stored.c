@@ -15,6 +15,10 @@ void stored_put_run(const struct revision *revision, stored_tag_test *is_tag, st
 	record_put(record, "unnamed_passes", value_uint(revision->unnamed_passes));
 	if (revision->damaged)
 		record_put(record, "damaged", value_bool(true));
+	if (revision->harness_errors)
+		record_put(record, "harness_errors", value_uint(revision->harness_errors));
+	if (revision->not_numbers)
+		record_put(record, "not_numbers", value_uint(revision->not_numbers));
 	const size_t inside = record_open(record, "context", VALUE_OBJECT);
 
 	for (size_t i = 0; i < context->values.count; i++)
@@ -25,6 +29,13 @@ void stored_put_run(const struct revision *revision, stored_tag_test *is_tag, st
 	record_close(record, run);
 }
 
+static uint64_t count_in(struct fields run, const char *key)
+{
+	int64_t count;
+
+	return value_to_int(fields_get(run, key), &count) && count > 0 ? (uint64_t)count : 0;
+}
+
 static void read_facts(struct revision *revision, struct fields run)
 {
 	const struct span listing = value_span(fields_get(run, "listing"));
@@ -33,14 +44,14 @@ static void read_facts(struct revision *revision, struct fields run)
 	const struct reader *reader = reader_named(value_span(fields_get(run, "format")));
 	struct fields context = field_members(fields_find(run, SPAN("context")));
 	const struct field *field;
-	int64_t passes;
 
 	revision->format = reader ? span_of(reader->name) : SPAN("");
 	revision->has_full_listing = span_is(listing, "full") || span_is(listing, "mixed");
 	revision->has_failure_list = span_is(listing, "failures") || span_is(listing, "mixed");
 	revision->damaged |= fields_find(run, SPAN("damaged")) != NULL;
-	if (value_to_int(fields_get(run, "unnamed_passes"), &passes) && passes > 0)
-		revision->unnamed_passes = (uint64_t)passes;
+	revision->unnamed_passes = count_in(run, "unnamed_passes");
+	revision->harness_errors = count_in(run, "harness_errors");
+	revision->not_numbers = count_in(run, "not_numbers");
 	if (complete.type != VALUE_BOOL || !complete.flag) {
 		revision_spoil(revision, "%.*s",
 		               SPAN_ARG(problem.len ? problem : SPAN("not complete")));

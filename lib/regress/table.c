@@ -182,7 +182,7 @@ static bool may_be_dim(struct table *table, const struct table_column *column,
 	if (column->meaning.role == ROLE_REMARK || column->meaning.role == ROLE_MESSAGE ||
 	    column->is_metric || value_is_container(cell->value))
 		return false;
-	return column->dim != NO_ID || column->meaning.role != ROLE_UNKNOWN ||
+	return column->dim != NO_ID || column->meaning.role < ROLE_HINT ||
 	       table->doubtful++ < MOST_DOUBTFUL;
 }
 
@@ -203,9 +203,7 @@ static void read_other_cells(struct table *table, bool has_identity, bool wants_
 		if (table->stored && has_identity && (column->is_key || role == ROLE_PLACE))
 			add_dim(table, column, field, column->is_key ? DIM_FIRM : DIM_COLUMN);
 		else if (!table->stored && !keyed && may_be_dim(table, column, field))
-			add_dim(table, column, field,
-			        role == ROLE_PLACE || role == ROLE_DIMENSION ? DIM_FIRM
-			                                                     : DIM_COLUMN);
+			add_dim(table, column, field, table_column_kind(role));
 		else if (wants_context && (table->stored || !column->is_key))
 			add_context(table, column, field);
 	}
@@ -283,6 +281,7 @@ static bool read_number(struct table *table, const struct field *cell, double *n
 
 	if (number_parse_real(text, number))
 		return true;
+	table->intake->revision->not_numbers += span_equal_nocase(text, SPAN("nan"));
 	if (!says_unknown(text))
 		skip_row(table, "a value is not a number, or could be either of two");
 	return false;

@@ -38,7 +38,8 @@ static const char *const remark_parts[] = {
 	"duration", "elapsed", "timestamp", "message", "error",
 	"reason",   "output",  "stdout",    "stderr",
 };
-static const char *const remark_endings[] = {"time", "date", "url", "link", "log"};
+static const char *const hint_endings[] = {"url", "link", "log",       "bytes",
+                                           "khz", "pct",  "candidate", "update"};
 
 static struct span plain_letters(struct span name, char room[LONGEST_NAME])
 {
@@ -53,15 +54,21 @@ static struct span plain_letters(struct span name, char room[LONGEST_NAME])
 	return (struct span){room, count};
 }
 
-static bool is_remark(struct span name, struct span letters)
+static enum role guess_role(struct span name, struct span letters)
 {
 	for (size_t i = 0; i < COUNT_OF(remark_parts); i++)
 		if (span_find(letters, span_of(remark_parts[i])))
-			return true;
-	for (size_t i = 0; i < COUNT_OF(remark_endings); i++)
-		if (span_ends(letters, remark_endings[i]) && !span_is(letters, "runtime"))
-			return true;
-	return span_starts(letters, "time") || table_column_unit(name).len;
+			return ROLE_REMARK;
+	for (size_t i = 0; i < COUNT_OF(hint_endings); i++)
+		if (span_ends(letters, hint_endings[i]))
+			return ROLE_HINT;
+	if (span_starts(letters, "timezone") || span_starts(letters, "timeout"))
+		return ROLE_HINT;
+	return span_starts(letters, "time") || span_ends(letters, "date") ||
+	                       table_column_unit(name).len ||
+	                       (span_ends(letters, "time") && !span_is(letters, "runtime"))
+	               ? ROLE_REMARK
+	               : ROLE_UNKNOWN;
 }
 
 struct meaning table_column_meaning(struct span name)
@@ -76,7 +83,14 @@ struct meaning table_column_meaning(struct span name)
 			if (span_equal(known, letters))
 				return (struct meaning){roles[i].role, distance};
 	}
-	return (struct meaning){is_remark(name, letters) ? ROLE_REMARK : ROLE_UNKNOWN};
+	return (struct meaning){guess_role(name, letters)};
+}
+
+enum dim_kind table_column_kind(enum role role)
+{
+	if (role == ROLE_PLACE || role == ROLE_DIMENSION)
+		return DIM_FIRM;
+	return role == ROLE_HINT ? DIM_HINT : DIM_COLUMN;
 }
 
 struct span table_column_unit(struct span name)

@@ -2,7 +2,7 @@
 #ifndef DIAGPIPE_REGRESS_TABLE_COLUMN_H
 #define DIAGPIPE_REGRESS_TABLE_COLUMN_H
 
-#include "base/span.h"
+#include "regress/lexicon.h"
 
 #define PLACE_NAMES "arch opt target variant"
 
@@ -28,7 +28,8 @@ enum role {
 
 	ROLE_PLACE,     /* arch, opt, target or variant: identity even as a tag */
 	ROLE_DIMENSION, /* identity in a table */
-	ROLE_REMARK,    /* never identity: a duration, a date, a link */
+	ROLE_REMARK,    /* never identity: a duration, a date, a message */
+	ROLE_HINT,      /* seldom identity: a link, a size, a timeout */
 	ROLE_UNKNOWN,
 };
 
@@ -39,6 +40,8 @@ struct meaning {
 
 /* Letter case, blanks, _ and - make no difference. */
 struct meaning table_column_meaning(struct span name);
+/* How sure it is that a column in this role is identity. */
+enum dim_kind table_column_kind(enum role role);
 /* The unit that a name such as duration_us ends in, or an empty span. */
 struct span table_column_unit(struct span name);
 

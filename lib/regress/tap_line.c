@@ -86,7 +86,8 @@ static bool apply_directive(struct span text, bool ok, struct finding *finding)
 	const struct span word = span_take_while(&rest, is_word);
 	enum outcome outcome;
 
-	if (span_equal_nocase(span_first(word, 4), SPAN("skip")))
+	/* `ok # Skipped: why` is common, but only the word itself excuses a failure. */
+	if (span_equal_nocase(ok ? span_first(word, 4) : word, SPAN("skip")))
 		outcome = OUTCOME_SKIP;
 	else if (span_equal_nocase(word, SPAN("todo")))
 		outcome = ok ? OUTCOME_XPASS : OUTCOME_XFAIL;

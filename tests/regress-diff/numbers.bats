@@ -46,13 +46,29 @@ BY_NAME=(--key name --metric us)
 	gives 0 old_value,new_value --all --stat min "${BY_NAME[@]}" old new <<<'10|10'
 }
 
-# 2 / C(8,4) is 0.029: within 0.05, but not within a tenth of it.
+# Six a side can reach 2 / C(12,6) = 0.002, within a tenth of 0.05. With U = 5, p = 38 / 924 is not.
 @test "--fdr discounts one lucky number among many" {
-	for name in {a..j}; do samples old "$name" 10 11 12 13; done
-	for name in {b..j}; do samples new "$name" 10 11 12 13; done
-	samples new a 20 21 22 23
+	for name in {a..j}; do samples old "$name" 10 11 12 13 14 30; done
+	for name in {b..j}; do samples new "$name" 10 11 12 13 14 30; done
+	samples new a 20 21 22 23 24 31
 	gives 1 test "${BY_NAME[@]}" old new <<<a
 	gives 0 test --fdr "${BY_NAME[@]}" old new </dev/null
+}
+
+# Five a side reach 2 / C(10,5) = 0.008 at best, which is not within a tenth of 0.05.
+@test "--fdr leaves it to the thresholds where the samples are too few for its level" {
+	for name in {a..j}; do samples old "$name" {100..104}; done
+	for name in {c..j}; do samples new "$name" {100..104}; done
+	samples new a {1000..1004}
+	samples new b 90 95 130 140 150
+	gives 1 test,reason --fdr "${BY_NAME[@]}" old new <<<'a|too few samples to test'
+}
+
+@test "a percentage may have its sign" {
+	samples old a 100 && samples new a 108
+	gives 1 test --threshold 5% "${BY_NAME[@]}" old new <<<a
+	gives 0 test --threshold 10% --max-missing 1% "${BY_NAME[@]}" old new </dev/null
+	trouble 'not a number' regress-diff --threshold % old new
 }
 
 @test "a wrong --key or --metric is trouble that names the columns" {
