@@ -3,14 +3,12 @@
 
 #include "ftrace/reader.h"
 #include "ftrace/schema.h"
-#include "io/blocks.h"
-#include "record/json_read.h"
+#include "record/json_block.h"
 
 struct record_slot {
-	struct json_reader *json;
-	struct record record, tags;
+	struct json_block json;
+	struct record tags;
 	bool is_read;
-	const char *too_deep;
 };
 
 struct record_reader {
@@ -104,7 +102,7 @@ static bool read_field(const struct record_reader *reader, struct record_slot *s
 static bool read_event(const struct record_reader *reader, struct record_slot *slot,
                        struct event *event)
 {
-	struct fields members = record_fields(&slot->record);
+	struct fields members = record_fields(&slot->json.record);
 	const struct field *field;
 
 	event_clear(event);
@@ -125,21 +123,15 @@ static bool read_event(const struct record_reader *reader, struct record_slot *s
 static void read_lines(struct record_reader *reader, struct block *block)
 {
 	struct record_slot *slot = &reader->slots[block->slot];
-	struct span rest = block->text, line;
 	struct event event;
 
-	if (!slot->json)
-		slot->json = json_reader_new();
 	slot->is_read = true;
-	while (!slot->too_deep && span_next(&rest, '\n', &line)) {
-		const enum json_result result = json_read_object(slot->json, line, &slot->record);
-
-		if (result == JSON_OK && read_event(reader, slot, &event))
+	json_block_begin(&slot->json, block);
+	while (json_block_next(&slot->json)) {
+		if (read_event(reader, slot, &event))
 			reader->consumer->event(reader->consumer, block->slot, &event);
-		else if (result == JSON_TOO_DEEP)
-			slot->too_deep = line.ptr;
-		else if (span_trim(line).len)
-			block_skip(block, line, "not an event record");
+		else
+			block_skip(block, slot->json.line, "not an event record");
 	}
 }
 
@@ -159,10 +151,8 @@ static bool commit(struct blocks *blocks, struct block *block)
 
 	if (!slot->is_read)
 		read_lines(reader, block);
-	if (slot->too_deep)
-		message_error(block_place(block, slot->too_deep), JSON_TOO_DEEP_TEXT);
 	return reader->consumer->commit(reader->consumer, block->slot, block->paused) &&
-	       !slot->too_deep;
+	       json_block_check(&slot->json);
 }
 
 static bool knows(struct span line)
@@ -210,8 +200,7 @@ static bool read_records(struct reading *reading)
 	const bool completed = blocks_run(&reader->blocks, reading->source, reading->threads);
 
 	for (size_t i = 0; i < WORK_SLOTS; i++) {
-		json_reader_free(reader->slots[i].json);
-		record_free(&reader->slots[i].record);
+		json_block_free(&reader->slots[i].json);
 		record_free(&reader->slots[i].tags);
 	}
 	free(reader);

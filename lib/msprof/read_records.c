@@ -1,24 +1,17 @@
 /* Our own `tasks` records as NDJSON. Keys that are not a task's are tags, and are kept. */
 #include <stdlib.h>
 
-#include "io/blocks.h"
 #include "msprof/readers.h"
-#include "record/json_read.h"
+#include "record/json_block.h"
 
 enum {
 	GLANCE_BYTES = 64 * 1024
 };
 
-struct records_slot {
-	struct json_reader *json;
-	struct record record;
-	const char *too_deep;
-};
-
 struct records_reader {
 	struct blocks blocks;
 	struct task_feed *feed;
-	struct records_slot slots[WORK_SLOTS];
+	struct json_block slots[WORK_SLOTS];
 };
 
 bool task_records_recognise(struct source *source)
@@ -71,40 +64,25 @@ static bool fill_draft(const struct task_feed *feed, struct task_draft *draft, s
 static void parse_block(struct blocks *blocks, struct block *block)
 {
 	struct records_reader *reader = CONTAINER_OF(blocks, struct records_reader, blocks);
-	struct records_slot *slot = &reader->slots[block->slot];
-	struct span rest = block->text, line;
+	struct json_block *json = &reader->slots[block->slot];
 
-	if (!slot->json)
-		slot->json = json_reader_new();
-	while (!slot->too_deep && span_next(&rest, '\n', &line)) {
-		if (span_trim(line).len == 0)
-			continue;
-		const enum json_result result = json_read_object(slot->json, line, &slot->record);
-
-		if (result == JSON_TOO_DEEP)
-			slot->too_deep = line.ptr;
-		else if (result == JSON_INVALID)
-			block_skip(block, line, "not a JSON object");
-		else if (fill_draft(reader->feed, task_feed_draft(reader->feed, block->slot),
-		                    record_fields(&slot->record)))
+	json_block_begin(json, block);
+	while (json_block_next(json)) {
+		if (fill_draft(reader->feed, task_feed_draft(reader->feed, block->slot),
+		               record_fields(&json->record)))
 			task_feed_put(reader->feed, block->slot);
 		else
-			block_skip(block, line, "not a `tasks` record");
+			block_skip(block, json->line, "not a `tasks` record");
 	}
 }
 
 static bool commit_block(struct blocks *blocks, struct block *block)
 {
 	struct records_reader *reader = CONTAINER_OF(blocks, struct records_reader, blocks);
-	const char *too_deep = reader->slots[block->slot].too_deep;
 
-	if (!task_feed_commit(reader->feed, block->slot, block->paused))
-		return false;
-	if (too_deep) {
-		reader->feed->stopped = true;
-		return message_error(block_place(block, too_deep), JSON_TOO_DEEP_TEXT);
-	}
-	return true;
+	reader->feed->stopped = !task_feed_commit(reader->feed, block->slot, block->paused) ||
+	                        !json_block_check(&reader->slots[block->slot]);
+	return !reader->feed->stopped;
 }
 
 void task_records_read(struct task_feed *feed, struct profile_file *file)
@@ -113,8 +91,6 @@ void task_records_read(struct task_feed *feed, struct profile_file *file)
 
 	if (task_feed_begin(feed, NULL))
 		blocks_run(&reader.blocks, file->source, feed->query->threads);
-	for (size_t slot = 0; slot < WORK_SLOTS; slot++) {
-		json_reader_free(reader.slots[slot].json);
-		record_free(&reader.slots[slot].record);
-	}
+	for (size_t slot = 0; slot < WORK_SLOTS; slot++)
+		json_block_free(&reader.slots[slot]);
 }

@@ -86,7 +86,7 @@ static bool commit_records(struct scan *scan, const struct block *block, const s
 
 	if (!scan->seen)
 		scan->seen = mem_zeroed(SEEN_SETS, sizeof *scan->seen);
-	stored_check(stored, block);
+	json_block_check(&stored->json);
 	for (size_t i = 0; i < stored->findings.count; i++) {
 		struct finding *finding = &stored->findings.items[i];
 

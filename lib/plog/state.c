@@ -294,9 +294,9 @@ static bool commit(struct blocks *blocks, struct block *block)
 {
 	struct state *state = CONTAINER_OF(blocks, struct state, blocks);
 	const struct stored *stored = &state->slots[block->slot];
-	const char *bad = stored->too_deep ? stored->too_deep : block->skipped.first.ptr;
+	const char *bad = stored->json.too_deep ? stored->json.too_deep : block->skipped.first.ptr;
 
-	if (!stored->too_deep && is_cut_record(block)) {
+	if (!stored->json.too_deep && is_cut_record(block)) {
 		message_warn(block_place(block, bad),
 		             "the last record was cut short, so its fault counts as new");
 		state->whole_bytes -= block->skipped.first.len;
