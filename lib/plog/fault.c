@@ -130,7 +130,8 @@ void fault_add_log(struct fault *fault, struct span path, uint64_t line, bool fi
 	}
 }
 
-void fault_add_time(struct fault *fault, int64_t time)
+/* Takes the earlier time, unless that is the other one cut to whole seconds. */
+static void add_time(struct fault *fault, int64_t time)
 {
 	if (local_time_precedes(time, fault->numbers[NUMBER_TIME]))
 		fault->numbers[NUMBER_TIME] = time;
@@ -162,7 +163,7 @@ static void add_numbers(struct fault *fault, const int64_t *other)
 		numbers[NUMBER_LAST_SERIAL] =
 			MAX(numbers[NUMBER_LAST_SERIAL], other[NUMBER_LAST_SERIAL]);
 	}
-	fault_add_time(fault, other[NUMBER_TIME]);
+	add_time(fault, other[NUMBER_TIME]);
 	for (enum number name = 0; name < NUMBER_COUNT; name++)
 		numbers[name] = known_or(numbers[name], other[name]);
 }

@@ -59,8 +59,6 @@ void fault_add_text(struct fault *fault, struct fault_text text);
 void fault_add_log(struct fault *fault, struct span path, uint64_t line, bool first);
 /* Adds all that another telling knows. */
 void fault_merge(struct fault *fault, const struct fault *other);
-/* Takes the earlier time, unless that is the other one cut to whole seconds. */
-void fault_add_time(struct fault *fault, int64_t time);
 
 /* Takes the next of its texts from `rest`, which starts as buf_span(&fault->texts). */
 bool fault_next_text(struct span *rest, struct fault_text *text);

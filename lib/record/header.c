@@ -47,7 +47,8 @@ void header_add_nested(struct header *header, struct span parent, struct span ke
 	}
 }
 
-const struct field *header_lookup(const struct heading *heading, struct fields record)
+/* The field that a name of --columns means in this record, or NULL. */
+static const struct field *look_up(const struct heading *heading, struct fields record)
 {
 	const struct field *found = fields_find_path(record, heading->name), *field;
 
@@ -63,7 +64,7 @@ static void pick(struct header *header, struct fields record, const struct field
 	for (size_t i = 0; i < header->headings.count; i++) {
 		struct heading *heading = &header->headings.items[i];
 
-		cells[i] = header_lookup(heading, record);
+		cells[i] = look_up(heading, record);
 		if (cells[i] && !atomic_load_explicit(&heading->seen, memory_order_relaxed))
 			atomic_store_explicit(&heading->seen, true, memory_order_relaxed);
 	}

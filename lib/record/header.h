@@ -32,8 +32,6 @@ void header_add(struct header *header, struct span name, const struct column *co
 /* Adds a column for a key inside the object `parent`. */
 void header_add_nested(struct header *header, struct span parent, struct span key,
                        const struct column *column);
-/* The field that a name of --columns means in this record, or NULL. */
-const struct field *header_lookup(const struct heading *heading, struct fields record);
 /*
  * Sets one cell per heading, NULL where the record has nothing. Returns false, with the name in
  * `scratch`, if a key has no column.

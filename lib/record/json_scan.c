@@ -173,7 +173,7 @@ bool json_scan_object(struct span text, struct record *record)
 				return true;
 			}
 			opened[depth]->value.len = (uint32_t)(field - opened[depth]);
-			closer = depth ? closer_of(opened[depth - 1]) : '}';
+			closer = (char)(depth ? closer_of(opened[depth - 1]) : '}');
 		}
 	}
 }

@@ -63,18 +63,11 @@ struct sink *sink_open(const struct sink_settings *settings)
 		sink->own.filter = jq_filter_new(settings->jq, settings->jq_args);
 	sink->only_selects = !sink->own.filter || jq_filter_only_selects(sink->own.filter);
 	if ((!settings->jq || sink->own.filter) && check_tags(sink) &&
-	    (report->open || sink_check_columns(sink)))
+	    (report->open || !sink->only_selects ||
+	     layout_check(&sink->layout, (struct fields){0})))
 		return sink;
 	free_sink(sink);
 	return NULL;
-}
-
-bool sink_check_columns(struct sink *sink)
-{
-	if (!sink->stopped && sink->only_selects &&
-	    !layout_check(&sink->layout, (struct fields){0}))
-		sink->stopped = true;
-	return !sink->stopped;
 }
 
 static bool open_writer(struct sink *sink, enum item_kind kind, struct fields first,

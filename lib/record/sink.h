@@ -67,10 +67,5 @@ void sink_set_row_limit(struct sink *sink, size_t rows);
  * given here, which are copied and may be none, and then those of the first record.
  */
 void sink_spread(struct sink *sink, const char *column, const struct span *keys, size_t count);
-/*
- * For an open report: says that the input brings no further keys, so that a wrong name in
- * --columns is refused now and not at the first record. False if one is.
- */
-bool sink_check_columns(struct sink *sink);
 
 #endif

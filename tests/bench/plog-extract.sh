@@ -36,9 +36,9 @@ ranks() {
 
 	made_up errors 1 >../fault.log
 	for ((rank = 0; rank < $1; rank++)); do
-		mkdir -p "$rank/plog"
-		cp ../fault.log "$rank/plog"
-		touch "$rank"/ge_proto_{1..5}_Build.txt "$rank/exception_info.2.0.$rank"
+		mkdir -p "rank_$rank/plog"
+		cp ../fault.log "rank_$rank/plog"
+		touch "rank_$rank"/ge_proto_{1..5}_Build.txt "rank_$rank/exception_info.2.0.$rank"
 	done
 }
 
