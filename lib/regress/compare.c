@@ -83,8 +83,10 @@ const char *comparison_problem(const struct comparison *comparison)
 		return new->problem ? new->problem : old->problem;
 	if (comparison->old_unit)
 		return "the unit of a number changed";
-	if (new->harness_errors > old->harness_errors)
-		return "more of the harness's lines start with `ERROR:`, so tests may not have run";
+	/* Large suites always have some such lines, so they must not hide a verdict that is red. */
+	if (comparison->lost_tests && !comparison->gating &&
+	    new->harness_errors > old->harness_errors)
+		return "tests are missing, and more of the harness's lines start with `ERROR:`";
 	if (comparison->lost_tests && new->not_numbers > old->not_numbers)
 		return "a number is missing, and more values are NaN or infinite";
 	if (comparison_lost_most(comparison))

@@ -8,8 +8,10 @@ sum() {
 	printf '%s\n' '=== gcc tests ===' 'Running target unix' "${@:2}" '=== gcc Summary ===' >"$1"
 }
 
-@test "DejaGnu: more ERROR lines than before are trouble, also in a history" {
-	sum r1 'PASS: a'
+@test "DejaGnu: tests that are lost to an ERROR are trouble, also in a history" {
+	sum r1 'PASS: a' 'PASS: b'
+	sum noisy 'PASS: a' 'PASS: b' 'ERROR: could not clean up.'
+	gives 0 change r1 noisy </dev/null
 	sum r2 'PASS: a' 'ERROR: tcl error sourcing b.exp.'
 	trouble 'ERROR:' regress-diff r1 r2
 	gives 0 change r2 r2 </dev/null
