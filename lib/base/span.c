@@ -9,7 +9,16 @@ enum {
 	NEAR_MISS_SPACING = 16,
 };
 
-/* Tests the needle's first, middle and last bytes at sixteen places at once. */
+/* Where the needle's first, middle and last bytes fit, of the sixteen places from `at` on. */
+ALWAYS_INLINE simd_bytes may_start(const char *at, struct span needle)
+{
+	const size_t middle = needle.len / 2, last = needle.len - 1;
+
+	return (simd_load(at) == (int8_t)needle.ptr[0]) &
+	       (simd_load(at + middle) == (int8_t)needle.ptr[middle]) &
+	       (simd_load(at + last) == (int8_t)needle.ptr[last]);
+}
+
 const char *span_find(struct span s, struct span needle)
 {
 	if (needle.len == 0)
@@ -17,23 +26,30 @@ const char *span_find(struct span s, struct span needle)
 	if (needle.len > s.len)
 		return NULL;
 
-	const size_t middle = needle.len / 2, last = needle.len - 1;
-	const int8_t a = (int8_t)needle.ptr[0], b = (int8_t)needle.ptr[middle];
-	const int8_t c = (int8_t)needle.ptr[last];
+	const size_t width = SIMD_WIDTH, places = s.len - needle.len + 1;
 	size_t at = 0, misses = 0;
 
-	for (; at + last + SIMD_WIDTH <= s.len; at += SIMD_WIDTH) {
+	while (at + width <= places && misses <= NEAR_MISS_ALLOWANCE + at / NEAR_MISS_SPACING) {
 		const char *p = s.ptr + at;
-		uint32_t bits = simd_bits((simd_load(p) == a) & (simd_load(p + middle) == b) &
-		                          (simd_load(p + last) == c));
+		uint64_t bits;
 
-		if (LIKELY(!bits))
-			continue;
+		if (at + 4 * width <= places) {
+			const simd_bytes a = may_start(p, needle), b = may_start(p + width, needle);
+			const simd_bytes c = may_start(p + 2 * width, needle);
+			const simd_bytes d = may_start(p + 3 * width, needle);
+
+			at += 4 * width;
+			if (LIKELY(!simd_bits(a | b | c | d)))
+				continue;
+			bits = simd_bits(a) | simd_bits(b) << width |
+			       (uint64_t)(simd_bits(c) | simd_bits(d) << width) << 2 * width;
+		} else {
+			at += width;
+			bits = simd_bits(may_start(p, needle));
+		}
 		for (; bits; bits &= bits - 1, misses++)
 			if (memcmp(p + first_bit(bits), needle.ptr, needle.len) == 0)
 				return p + first_bit(bits);
-		if (misses > NEAR_MISS_ALLOWANCE + at / NEAR_MISS_SPACING)
-			break;
 	}
 	return memmem(s.ptr + at, s.len - at, needle.ptr, needle.len);
 }

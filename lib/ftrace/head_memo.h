@@ -53,23 +53,34 @@ ALWAYS_INLINE struct known_head *head_memo_place(struct head_memo *memo, const c
 	                    (64 - HEAD_MEMO_BITS)];
 }
 
-/* As head_parse. */
-ALWAYS_INLINE enum head_dialect head_memo_parse(struct head_memo *memo, struct span *line,
-                                                struct event *event)
+/* The line's head, which is then of ftrace, or NULL if the memo does not know it. */
+ALWAYS_INLINE const struct known_head *head_memo_find(struct head_memo *memo, struct span line)
 {
-	const char *start = line->ptr, *fraction = start + memo->fraction_start;
+	const char *fraction = line.ptr + memo->fraction_start;
 	const unsigned decimals = memo->decimals;
 	const size_t length = (size_t)memo->fraction_start + decimals + strlen(":");
 	simd_bytes text[HEAD_MEMO_VECTORS];
-	const struct known_head *known = head_memo_place(memo, start, text);
+	const struct known_head *known = head_memo_place(memo, line.ptr, text);
 	const simd_bytes same = (text[0] == known->text[0]) & (text[1] == known->text[1]) &
 	                        (text[2] == known->text[2]) & (text[3] == known->text[3]);
 
-	if (UNLIKELY(simd_bits(same) != UINT16_MAX || length >= line->len ||
+	if (UNLIKELY(simd_bits(same) != UINT16_MAX || length >= line.len ||
 	             known->fraction_start != memo->fraction_start || decimals == 0 ||
 	             first_bit(~simd_bits(class_digit(simd_load(fraction)))) != decimals ||
 	             memcmp(fraction + decimals, ": ", 2) != 0))
+		return NULL;
+	return known;
+}
+
+/* As head_parse, given what head_memo_find said of the line. */
+ALWAYS_INLINE enum head_dialect head_memo_parse(struct head_memo *memo,
+                                                const struct known_head *known, struct span *line,
+                                                struct event *event)
+{
+	if (UNLIKELY(!known))
 		return head_memo_learn(memo, line, event);
+	const char *start = line->ptr, *fraction = start + memo->fraction_start;
+	const unsigned decimals = memo->decimals;
 
 	event_clear(event);
 	event->time = known->whole_seconds_ns + head_fraction_ns(fraction, decimals);
@@ -86,7 +97,7 @@ ALWAYS_INLINE enum head_dialect head_memo_parse(struct head_memo *memo, struct s
 	if (UNLIKELY(known->instance.length))
 		event->instance =
 			(struct span){start + known->instance.start, known->instance.length};
-	*line = (struct span){start + length, line->len - length};
+	*line = span_between(fraction + decimals + strlen(":"), line->ptr + line->len);
 	return HEAD_FTRACE;
 }
 

@@ -208,12 +208,17 @@ static void read_lines(struct text_reader *reader, struct block *block, struct g
 		pass.wanted = consumer->only_name;
 	while (text.len) {
 		const struct span line = span_between(text.ptr, span_find_byte(text, '\n'));
+		const struct known_head *known = head_memo_find(&slot->heads, line);
+		const bool is_unwanted = pass.wanted.len && lacks_wanted(&pass, line);
 		struct span rest = line;
 		const enum head_dialect dialect =
-			head_memo_parse(&slot->heads, &rest, &pass.next->event);
+			is_unwanted && known && known->comm.length <= EVENT_LONGEST_COMM
+				? HEAD_FTRACE
+				: head_memo_parse(&slot->heads, known, &rest, &pass.next->event);
 
-		if (pass.wanted.len && dialect == HEAD_FTRACE &&
-		    pass.next->event.comm.len <= EVENT_LONGEST_COMM && lacks_wanted(&pass, line)) {
+		if (is_unwanted && dialect == HEAD_FTRACE &&
+		    (known ? known->comm.length : pass.next->event.comm.len) <=
+		            EVENT_LONGEST_COMM) {
 			close_event(&pass);
 			slot->saw_ftrace = true;
 			pass.passed = line;

@@ -118,7 +118,8 @@ static void describe(struct buf *out, struct span line, struct head_memo *heads,
 	struct span name;
 
 	out->len = 0;
-	if (!(heads ? head_memo_parse(heads, &line, &event) : head_parse(&line, &event)))
+	if (!(heads ? head_memo_parse(heads, head_memo_find(heads, line), &line, &event)
+	            : head_parse(&line, &event)))
 		return;
 	describe_head(out, &event, line);
 	if (!span_cut(span_trim(line), ':', &name, &line) || name.len == 0)
