@@ -43,3 +43,11 @@ load commands
 		assert grep -q "^$target:.*## " "$ROOT/Makefile"
 	done
 }
+
+@test "the links in the docs lead to files" {
+	for page in "$ROOT"/{,examples/,examples/samples/,lib/,tests/,tests/bench/}README.md; do
+		while read -r link; do
+			assert [ -e "${page%/*}/$link" ]
+		done < <(grep -oP '\]\(\K[^):#]+(?=[)#])' "$page")
+	done
+}
