@@ -43,7 +43,7 @@ void fuzz_plog(struct span input, const struct span *state)
 	struct inquiry inquiry = {
 		.inputs = {operands, COUNT_OF(operands)},
 		.since = UNKNOWN,
-		.state = state ? state_open(seen.path, 1) : NULL,
+		.state = state ? state_open(seen.path, NULL, 1) : NULL,
 		.threads = 1,
 		.sink = fuzz_sink(&report->report),
 	};
