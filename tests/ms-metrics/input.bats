@@ -25,7 +25,7 @@ resave() {
 	resave $'\t' . >tabbed
 	{ printf '\xef\xbb\xbfRun of Monday,,\r\n\r\n' && sed 's/$/\r/' "$CSV" && echo ',,,'; } >titled
 	sed '1s/.*/\U&/' "$CSV" >capitals
-	iconv -t UTF-16 "$CSV" >wide
+	iconv -f utf-8 -t UTF-16 "$CSV" >wide
 	sed -E 's/;([0-9])([0-9]{3})000;/;\1.\2.000;/g; s/;500000;/;500.000;/' semicolons >grouped
 	sed '1s/(/（/g; 1s/)/）/g' "$CSV" >brackets
 	for file in semicolons quoted-commas tabbed titled capitals wide grouped brackets; do

@@ -19,7 +19,7 @@ finds_a() {
 @test "a log reads the same however it was saved" {
 	finds_a < <(sed 's/$/\r/' $LOG)
 	finds_a < <(printf '\357\273\277' && head -c -1 $LOG)
-	finds_a < <(iconv -t UTF-16 $LOG)
+	finds_a < <(iconv -f utf-8 -t UTF-16 $LOG)
 	finds_a < <(GREP_COLORS='mt=01;31' grep --color=always -E 'error|execute|$' $LOG)
 	finds_a < <(sed 's/^\[ERROR\]/Error:/' $LOG)
 	finds_a < <(grep -Hn '' $LOG)

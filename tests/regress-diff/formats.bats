@@ -41,8 +41,8 @@ load helpers
 
 @test "JUnit: Latin-1, UTF-16, raw control bytes and documents in a row" {
 	case='<testsuite><testcase name="café"><failure/></testcase></testsuite>'
-	echo "<?xml version='1.0' encoding='ISO-8859-1'?>$case" | iconv -t latin1 >latin.xml
-	echo "<?xml version='1.0' encoding='UTF-16'?>$case" | iconv -t utf-16 >wide.xml
+	echo "<?xml version='1.0' encoding='ISO-8859-1'?>$case" | iconv -f utf-8 -t latin1 >latin.xml
+	echo "<?xml version='1.0' encoding='UTF-16'?>$case" | iconv -f utf-8 -t utf-16 >wide.xml
 	echo "${case/<failure\/>/<failure>$'\e[31m\x01\xff'</failure>}" >raw.xml
 	for file in latin wide raw; do
 		reads test,status $file.xml <<<'café|fail'
@@ -210,7 +210,7 @@ load helpers
 	for file in "$MADE_UP"/{text,xml}/* "$MADE_UP"/table/*.json; do
 		echo "$file"
 		regress-diff -r results "$file" >stored
-		sed 's/$/\r/' "$file" | iconv -t utf-16 | gzip | regress-diff -r results | cmp - stored
+		sed 's/$/\r/' "$file" | iconv -f utf-8 -t utf-16 | gzip | regress-diff -r results | cmp - stored
 		regress-diff -r results -f csv "$file" | regress-diff -r results | jq -cS . | cmp - <(jq -cS . stored)
 		gives 0 change --fail-on any stored "$file" </dev/null
 	done

@@ -6,7 +6,7 @@ load helpers
 @test "a table reads the same from a spreadsheet, as TSV, as NDJSON and as an array" {
 	printf '%s\n' test,arch,status a,x86,pass 'b é,arm,fail' >plain
 	printf '\xef\xbb\xbfNightly results;;\r\n;;\r\nTest Name;Arch;Result\r\n"a";x86;PASSED\r\n;;\r\nb é;arm;Failed\r\n' >sheet
-	printf 'status\ttest\tarch\npass\ta\tx86\nfail\tb é\tarm' | iconv -t utf-16 >tabbed
+	printf 'status\ttest\tarch\npass\ta\tx86\nfail\tb é\tarm' | iconv -f utf-8 -t utf-16 >tabbed
 	printf '{"name": "a", "arch": "x86", "outcome": "ok"}\n\n{"arch":"arm","name":"b \\u00e9","outcome":"failure"}' >lines
 	jq -s . lines >array
 	jq . lines >indented

@@ -23,7 +23,7 @@ SAMPLE=$ROOT/examples/samples/thermal.txt
 		sed G "$input" >spaced
 		head -c -1 "$input" >unended
 		cat <(printf '\xef\xbb\xbf') "$input" >bom
-		iconv -t UTF-16 crlf >utf16
+		iconv -f utf-8 -t UTF-16 crlf >utf16
 		gzip -c "$input" >packed
 		for saved in crlf spaced unended bom utf16 packed; do
 			tc-freqhist --strict $saved | cmp - expected
