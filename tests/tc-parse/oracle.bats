@@ -5,10 +5,23 @@ load ../common
 SHARED_EVENTS='sched_.*|cpu_idle|cpu_frequency.*|thermal_.*|cdev_update|print'
 KERNEL_FILES=(v6 v7-plain v7-zstd instance dropped function graph stack clock-counter clock-tsc kprobe)
 
+# trace-cmd 3.1.6 reads past the end of an empty clock name, and about one run in 200 then takes the
+# clock for a counter. So it is asked again when it prints no seconds.
+report() {
+	local text
+
+	text=$(mktemp -p "$BATS_TEST_TMPDIR")
+	for _ in 1 2 3; do
+		trace-cmd report "$@" >"$text" || return
+		! grep -aqE '[0-9]\.[0-9]+: ' < <(head -n 20 "$text") || break
+	done
+	cat "$text"
+}
+
 # against_raw FILE [COPY]: trace-cmd reads the copy, if there is one.
 against_raw() {
 	tc-parse --strict "$1" >ours
-	trace-cmd report -R -t "${2:-$1}" >theirs 2>/dev/null
+	report -R -t "${2:-$1}" >theirs 2>/dev/null
 	LC_ALL=C run awk -v ours=ours -f "$BATS_TEST_DIRNAME/against-raw.awk" theirs
 	assert_output --regexp '^[1-9][0-9]* events, [1-9][0-9]* fields$'
 }
@@ -34,13 +47,13 @@ same_in_each_report() {
 	records "ts,$all" "$1" >exact
 	records "$all" "$1" >untimed
 	assert [ -s exact ]
-	trace-cmd report -t -N "$1" | records "ts,$all" | diff exact -
-	trace-cmd report -t "$1" | records "ts,$all" | as_plugin_shows | diff <(as_plugin_shows <exact) -
-	trace-cmd report -t -R "$1" | records "ts,$all" | as_raw_shows | diff <(as_raw_shows <exact) -
-	trace-cmd report "$1" | records "$all" | as_plugin_shows | diff <(as_plugin_shows <untimed) -
-	trace-cmd report -N --ts-diff "$1" | records "$all" | diff untimed -
+	report -t -N "$1" | records "ts,$all" | diff exact -
+	report -t "$1" | records "ts,$all" | as_plugin_shows | diff <(as_plugin_shows <exact) -
+	report -t -R "$1" | records "ts,$all" | as_raw_shows | diff <(as_raw_shows <exact) -
+	report "$1" | records "$all" | as_plugin_shows | diff <(as_plugin_shows <untimed) -
+	report -N --ts-diff "$1" | records "$all" | diff untimed -
 	# This form keeps eight bytes of a task's name.
-	trace-cmd report -N -l "$1" | records "${all/comm,/}" | diff <(records "${all/comm,/}" "$1") -
+	report -N -l "$1" | records "${all/comm,/}" | diff <(records "${all/comm,/}" "$1") -
 }
 
 # same_as_kernel_text DAT TEXT [OPTION]...: the text's times are rounded to microseconds.
@@ -78,7 +91,7 @@ same_as_kernel_text() {
 @test "--printed gives the fields of trace-cmd's text, for every event" {
 	local file=$FIXTURES/ftrace/kernel.dat
 
-	trace-cmd report -t -N "$file" | tc-parse >expected
+	report -t -N "$file" | tc-parse >expected
 	assert grep -q 'GFP_KERNEL' expected
 	tc-parse --printed "$file" | diff expected -
 }
@@ -119,20 +132,20 @@ same_as_kernel_text() {
 @test "real stacks and function graphs read alike as trace.dat and as text" {
 	need_corpus
 	file=$(corpus kernel/stack.dat)
-	trace-cmd report "$file" | tc-parse -c stack | diff <(tc-parse -c stack "$file") -
+	report "$file" | tc-parse -c stack | diff <(tc-parse -c stack "$file") -
 
 	calls() { tc-parse --strict -e 'funcgraph_.*' -f tsv -c cpu,event,func,depth "$@" | sort -s -k 1,1; }
 	file=$(corpus kernel/graph.dat)
 	calls "$file" >stored
-	trace-cmd report -N "$file" | calls | diff stored -
-	trace-cmd report "$file" | calls | diff stored -
+	report -N "$file" | calls | diff stored -
+	report "$file" | calls | diff stored -
 }
 
 @test "files of either byte order and word size, with time offsets, read as trace-cmd prints them" {
 	for shape in 0 1 2 3 4 7; do
 		# shellcheck disable=SC2086 # a list of words
 		${EMULATOR:-} "${BUILD:-$ROOT/build}/tests/unit/dat_test" $shape >made.dat
-		trace-cmd report -t made.dat | tc-parse --gaps -c ts,cpu,pid,comm,big,note >expected
+		report -t made.dat | tc-parse --gaps -c ts,cpu,pid,comm,big,note >expected
 		assert [ "$(wc -l <expected)" -ge 150 ]
 		tc-parse --gaps -c ts,cpu,pid,comm,big,note made.dat | diff expected -
 	done
