@@ -54,6 +54,19 @@ bool file_is_folder(const char *path)
 	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_is_same(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool file_is_new(struct map *seen, const struct stat *status)
+{
+	const uint64_t identity[] = {status->st_dev, status->st_ino};
+	const size_t known = seen->keys.count;
+
+	return map_add(seen, MAP_KEY(identity)) == known;
+}
+
 void file_set_output(const struct stat *status)
 {
 	output = *status;
@@ -61,8 +74,7 @@ void file_set_output(const struct stat *status)
 
 bool file_status_is_output(const struct stat *status)
 {
-	return S_ISREG(output.st_mode) && status->st_dev == output.st_dev &&
-	       status->st_ino == output.st_ino;
+	return S_ISREG(output.st_mode) && file_is_same(status, &output);
 }
 
 bool file_is_output(int fd)

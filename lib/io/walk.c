@@ -41,10 +41,7 @@ struct walk *walk_open(const char *root, enum walk_links links, const char *orig
 
 static bool is_new(struct walk *walk, const struct stat *status)
 {
-	const uint64_t identity[] = {status->st_dev, status->st_ino};
-	const size_t known = walk->seen.keys.count;
-
-	return walk->links == WALK_SKIP_LINKS || map_add(&walk->seen, MAP_KEY(identity)) == known;
+	return walk->links == WALK_SKIP_LINKS || file_is_new(&walk->seen, status);
 }
 
 static bool is_output(const struct walk *walk, const FTSENT *file)

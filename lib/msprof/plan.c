@@ -36,13 +36,8 @@ static void add_file(struct planner *planner, const char *path, bool named)
 	struct profile_place place = place_finder_locate(&planner->finder, path);
 	struct stat status;
 
-	if (place.folder && stat(path, &status) == 0) {
-		const uint64_t identity[] = {status.st_dev, status.st_ino};
-		const size_t known = planner->seen.keys.count;
-
-		if (map_add(&planner->seen, MAP_KEY(identity)) < known)
-			return;
-	}
+	if (place.folder && stat(path, &status) == 0 && !file_is_new(&planner->seen, &status))
+		return;
 	/* People keep files of their own beside the profiler's. */
 	if (profile_has_siblings(&place) && (named || place.part == PART_OP_CSV) &&
 	    holds_tasks(profile_form_at(path)))

@@ -335,7 +335,7 @@ static bool undo_if_output(const struct stat *state, const char *output)
 	struct stat status;
 
 	if (!output || strcmp(output, "-") == 0 || lstat(output, &status) != 0 ||
-	    status.st_dev != state->st_dev || status.st_ino != state->st_ino)
+	    !file_is_same(&status, state))
 		return false;
 	if (status.st_size == 0)
 		unlink(output);
